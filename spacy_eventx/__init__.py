@@ -1,0 +1,11 @@
+"""Event extraction for spaCy. Importing this package registers the Doc and Span extensions."""
+
+from .about import __version__
+from .conversion import from_record, to_record
+from .errors import DataError
+from .events import Argument, Event, Relation
+from .extensions import register_extensions
+
+register_extensions()
+
+__all__ = ["Argument", "DataError", "Event", "Relation", "__version__", "from_record", "to_record"]

@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ..training.evaluation import score_pipeline
+from .messages import plain_messages
+from .pipelines import DEFAULT_MODEL, GpuOption, ModelOption, load_pipeline
+
+
+def evaluate(
+    data: Annotated[Path, typer.Argument(help="A .spacy file, or a file of records.")],
+    gold_triggers: Annotated[
+        bool, typer.Option("--gold-triggers", help="Start from the annotated triggers.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Also write the scores here, as JSON.")
+    ] = None,
+    model: ModelOption = DEFAULT_MODEL,
+    gpu: GpuOption = -1,
+) -> None:
+    """Score a pipeline on annotated data."""
+    with plain_messages():
+        scores = score_pipeline(load_pipeline(model, gpu), data, gold_triggers=gold_triggers)
+        table = Table("Measure", "Precision", "Recall", "F1", box=box.SIMPLE_HEAD)
+        for measure in (name.removesuffix("_f") for name in scores if name.endswith("_f")):
+            table.add_row(measure, *(f"{100 * scores[f'{measure}_{m}']:.1f}" for m in "prf"))
+        Console().print(table)
+        if output:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,40 @@
+"""A record as a table for the terminal."""
+
+from collections import defaultdict
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+
+def print_events(console: Console, record: dict[str, Any]) -> None:
+    def shown(text: object) -> str:
+        """One line without control characters, in what the terminal can encode."""
+        printable = "".join(c if c.isprintable() else " " for c in str(text))
+        encoded = " ".join(printable.split()).encode(console.encoding, "backslashreplace")
+        return encoded.decode(console.encoding)
+
+    console.print(Text(shown(record["id"]), style="bold"), soft_wrap=True)
+    if not record["events"]:
+        console.print("No events.\n")
+        return
+    targets: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for link in record["relations"]:
+        targets[link["source"]][link["label"]].append(str(link["target"] + 1))
+    headers = ("#", "Trigger", "Type", "Score", "Arguments", "Links")
+    columns = (Column(header, overflow="fold") for header in headers)
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for position, event in enumerate(record["events"]):
+        cells = [
+            [position + 1],
+            [event["text"]],
+            [event["type"]],
+            [f"{event['score']:.2f}"],
+            [f"{argument['role']}: {argument['text']}" for argument in event["arguments"]],
+            [f"{label} {', '.join(ends)}" for label, ends in sorted(targets[position].items())],
+        ]
+        # Text, unlike str, is never read as markup.
+        table.add_row(*(Text("\n".join(map(shown, lines))) for lines in cells))
+    console.print(table)

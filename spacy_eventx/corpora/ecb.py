@@ -1,0 +1,124 @@
+"""ECB+'s events and EventStoryLine's causal links, from CAT XML."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import combinations, groupby, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+from ..errors import DataError, DataWarning
+from ..gold_files import Placed
+from ..records import Record
+from .reading import TokenizedText, find_files, read_rows, reading
+
+# Gao et al. (2019) leave mentions of these classes out of the candidate pairs.
+_UNSCORED_CLASSES = ("ASPECTUAL", "CAUSATIVE", "PERCEPTION", "REPORTING")
+
+
+class _Mention(NamedTuple):
+    token_ids: str
+    sentence: int
+    tag: str
+    span: dict[str, Any]
+
+
+class _Document:
+    def __init__(self, file: Path) -> None:
+        self.name = file.name.split(".")[0]
+        root = ElementTree.parse(file).getroot()
+        tokens = list(root.iter("token"))
+        sentences = [list(group) for _, group in groupby(tokens, lambda t: t.attrib["sentence"])]
+        self.sentence_numbers = [sentence[0].attrib["sentence"] for sentence in sentences]
+        self.text = TokenizedText([_word(token) for token in sentence] for sentence in sentences)
+        places = {
+            token.attrib["t_id"]: (index, position)
+            for index, sentence in enumerate(sentences)
+            for position, token in enumerate(sentence)
+        }
+        self.mentions = []
+        for markable in root.iterfind("Markables/*"):
+            ids = [anchor.attrib["t_id"] for anchor in markable.iter("token_anchor")]
+            if ids and markable.tag.removeprefix("NEG_").startswith("ACTION_"):
+                anchors = sorted(places[token_id] for token_id in ids)
+                # A trigger is one span, so a discontinuous mention keeps its first part.
+                gaps = (a for a, b in pairwise(anchors) if b != (a[0], a[1] + 1))
+                (sentence, start), (_, last) = anchors[0], next(gaps, anchors[-1])
+                span = self.text.span(start, last + 1, sentence)
+                self.mentions.append(_Mention("_".join(ids), sentence, markable.tag, span))
+
+    def record(self, layers: dict[str, list[int]], **fields: Any) -> Record:
+        labelled = {
+            layer: [self.text.sentence_bounds(sentence) for sentence in sentences]
+            for layer, sentences in layers.items()
+        }
+        events = [mention.span for mention in self.mentions]
+        return self.text.record(id=self.name, events=events, labelled=labelled, **fields)
+
+
+def _word(token: ElementTree.Element) -> str:
+    return (token.text or "").strip() or "-"
+
+
+def read_ecbplus(path: Path) -> Iterator[Placed]:
+    """The folder `ECB+_LREC2014`. Only the sentences in its list are labelled."""
+    [listing] = find_files(path, "ECBplus_coreference_sentences.csv")
+    listed = {line for _, (line,) in read_rows(listing)}
+    for file in find_files(path, "*ecb*.xml"):
+        with reading(file):
+            document = _Document(file)
+            prefix = document.name.replace("_", ",")
+            numbers = enumerate(document.sentence_numbers)
+            labelled = [index for index, number in numbers if f"{prefix},{number}" in listed]
+            record = document.record({"triggers": labelled})
+        yield str(file), record
+
+
+def read_eventstoryline(path: Path, *, benchmark_pairs: bool = False) -> Iterator[Placed]:
+    """Version 0.9, from the corpus's top folder. Only the sentences with events are labelled.
+
+    `benchmark_pairs` limits the judged pairs to the same-sentence candidates of Gao et al.
+    """
+    links = path / "evaluation_format/full_corpus/v0.9/event_mentions_extended"
+    link_files = {file.stem: file for file in find_files(links, "*.tab")}
+    for file in find_files(path / "annotated_data/v0.9", "*.xml"):
+        with reading(file):
+            document = _Document(file)
+        relations = _read_links(link_files.get(document.name), document.mentions)
+        sentences = sorted({mention.sentence for mention in document.mentions})
+        pairs = {"causal": _benchmark_pairs(document.mentions)} if benchmark_pairs else {}
+        with reading(file):
+            layers = dict.fromkeys(("triggers", "causal"), sentences)
+            record = document.record(layers, relations=relations, pairs=pairs)
+        yield str(file), record
+
+
+def _benchmark_pairs(mentions: list[_Mention]) -> list[tuple[int, int]]:
+    scored = [i for i, mention in enumerate(mentions) if not mention.tag.endswith(_UNSCORED_CLASSES)]
+    return [(a, b) for a, b in combinations(scored, 2) if mentions[a].sentence == mentions[b].sentence]
+
+
+def _read_links(file: Path | None, mentions: list[_Mention]) -> list[dict[str, Any]]:
+    positions = {mention.token_ids: index for index, mention in enumerate(mentions)}
+    ways: dict[tuple[int, int], set[tuple[int, int]]] = {}
+    for place, row in read_rows(file) if file else ():
+        with reading(place):
+            first, second, label = row
+            if label not in ("PRECONDITION", "FALLING_ACTION", "null"):
+                raise DataError(f"{label!r} is not PRECONDITION, FALLING_ACTION or null")
+        if first == second or first not in positions or second not in positions:
+            message = f"{place}: left out, as it does not join two event mentions."
+            warnings.warn(message, DataWarning, stacklevel=2)
+            continue
+        a, b = positions[first], positions[second]
+        known = ways.setdefault((min(a, b), max(a, b)), set())
+        if label != "null":
+            known.add((a, b) if label == "PRECONDITION" else (b, a))
+    relations = []
+    for pair, known in ways.items():
+        directed = len(known) == 1
+        source, target = min(known) if directed else pair
+        relations.append(
+            {"source": source, "target": target, "label": "CAUSES", "directed": directed}
+        )
+    return relations

@@ -1,0 +1,1 @@
+"""Thinc architectures, and beside them the torch modules that they wrap."""

@@ -1,0 +1,133 @@
+"""The small torch modules that read the encoder's word vectors.
+
+Each takes `vectors` (words, width) and `queries` (queries, columns), whose rows are a sentence
+gap, then the start and stop of the context and of each trigger, as positions in `vectors`.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+_EXACT_DISTANCES = 8
+_FARTHEST_BUCKET = 15
+
+
+class Head(nn.Module):
+    """Begins with `project` and ends with `output`, whose shapes tell how to rebuild it."""
+
+    def __init__(self, width: int, projected: int, hidden: int, outputs: int, dropout: float):
+        super().__init__()
+        self.project = nn.Linear(width, projected)
+        self.output = nn.Linear(hidden, outputs)
+        self.dropout = dropout
+
+    def drop(self, values: Tensor) -> Tensor:
+        # Not `self.training`: Thinc flips that around each prediction, which threads would share.
+        return F.dropout(values, self.dropout, training=torch.is_grad_enabled())
+
+
+class TriggerHead(Head):
+    """Scores each word of each context by itself."""
+
+    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float) -> None:
+        super().__init__(width, hidden, width + hidden, outputs, dropout)
+
+    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+        positions, inside = _pad_ranges(queries[:, 1], queries[:, 2])
+        words = self.drop(vectors[positions[inside]])
+        return self.output(torch.cat([words, F.gelu(self.project(words))], dim=-1))
+
+
+class ArgumentHead(Head):
+    """Reads each context once per event, with BiLSTMs that are told where the trigger is."""
+
+    def __init__(self, width: int, outputs: int, *, hidden: int, depth: int, dropout: float):
+        super().__init__(width, hidden, hidden, outputs, dropout)
+        self.project_trigger = nn.Linear(width, 2 * hidden)
+        self.distance = nn.Embedding(2 * _FARTHEST_BUCKET + 1, hidden)
+        nn.init.normal_(self.distance.weight, std=0.3)
+        self.layers = nn.ModuleList(_BiLSTM(hidden) for _ in range(depth))
+
+    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+        vectors = self.drop(vectors)
+        words = self.project(vectors)
+        triggers = self.project_trigger(vectors[queries[:, 3]])
+        lengths = queries[:, 2] - queries[:, 1]
+        first_rows = lengths.cumsum(0) - lengths
+        states, rows = [], []
+        # Contexts of like length go together, to spend little on padding.
+        for group in lengths.argsort(stable=True).split(24):
+            _, start, stop, trigger_start, trigger_stop = queries[group].T
+            positions, inside = _pad_ranges(start, stop)
+            nearest = positions.clamp(trigger_start[:, None], trigger_stop[:, None] - 1)
+            distance = positions - nearest
+            bucket = distance.sign() * _bucket(distance.abs()) + _FARTHEST_BUCKET
+            shift, gate = triggers[group, None].chunk(2, dim=-1)
+            state = F.embedding(positions, words) * (1 + gate.tanh()) + shift
+            state = state + self.distance(bucket)
+            for layer in self.layers:
+                state = layer(state, lengths[group])
+            states.append(state[inside])
+            rows.append((positions - start[:, None] + first_rows[group, None])[inside])
+        return self.output(self.drop(torch.cat(states)[torch.cat(rows).argsort()]))
+
+
+class PairHead(Head):
+    """Scores a pair from its two triggers, the words between them and their distance."""
+
+    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float) -> None:
+        super().__init__(width, hidden, hidden, outputs, dropout)
+        self.project_triggers = nn.Linear(width, 4 * hidden)
+        self.combine = nn.Linear(2 * hidden, hidden)
+        self.distance = nn.Embedding(_FARTHEST_BUCKET + 1, hidden)
+        self.sentence_gap = nn.Embedding(_FARTHEST_BUCKET + 1, hidden)
+        for embedding in (self.distance, self.sentence_gap):
+            nn.init.normal_(embedding.weight, std=0.1)
+
+    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+        vectors = self.drop(vectors)
+        gap, first, second = queries[:, 0], queries[:, 3], queries[:, 5]
+        # An event is in many pairs, so it is projected once.
+        events, which = torch.stack([first, second]).unique(return_inverse=True)
+        as_first, as_second = self.project_triggers(vectors[events]).chunk(2, dim=-1)
+        first_term, first_factor = as_first[which[0]].chunk(2, dim=-1)
+        second_term, second_factor = as_second[which[1]].chunk(2, dim=-1)
+        positions, inside = _pad_ranges(first, second + 1)
+        counts = inside.sum(dim=1)
+        words = F.gelu(self.project(vectors))
+        between = F.embedding_bag(positions[inside], words, counts.cumsum(0) - counts, mode="max")
+        state = self.combine(torch.cat([first_factor * second_factor, between], dim=-1))
+        state = state + first_term + second_term
+        state = state + self.distance(_bucket(second - first)) + self.sentence_gap(_bucket(gap))
+        return self.output(self.drop(F.gelu(state)))
+
+
+class _BiLSTM(nn.Module):
+    """A residual BiLSTM. Two one-way LSTMs ignore padding, and outrun packed sequences on CPUs."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(width, width // 2, batch_first=True)
+        self.leftward = nn.LSTM(width, width - width // 2, batch_first=True)
+        self.mix = nn.Linear(width, width)
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        steps = torch.arange(states.shape[1], device=states.device)
+        rows = torch.arange(len(states), device=states.device)[:, None]
+        mirrored = (lengths[:, None] - 1 - steps) % states.shape[1]
+        rightward = self.rightward(states)[0]
+        leftward = self.leftward(states[rows, mirrored])[0][rows, mirrored]
+        return self.norm(states + self.mix(torch.cat([rightward, leftward], dim=-1)))
+
+
+def _pad_ranges(starts: Tensor, stops: Tensor) -> tuple[Tensor, Tensor]:
+    """Ranges as padded rows of positions, and a mask of the real ones."""
+    positions = starts[:, None] + torch.arange(int((stops - starts).max()), device=starts.device)
+    return positions.minimum(stops[:, None] - 1), positions < stops[:, None]
+
+
+def _bucket(distance: Tensor) -> Tensor:
+    """Near distances as they are, far ones on a logarithmic scale."""
+    far = _EXACT_DISTANCES + 2 * (distance.clamp(min=1) / _EXACT_DISTANCES).log2()
+    return distance.where(distance < _EXACT_DISTANCES, far.long()).clamp(max=_FARTHEST_BUCKET)

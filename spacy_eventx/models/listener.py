@@ -1,0 +1,77 @@
+"""The hand-over of word vectors from the encoder to the heads, and of gradients back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d, Ints2d
+
+from .query import Query
+
+
+@dataclass
+class Encoding:
+    """A vector for each word of a Doc. In training, the heads add their gradients to it."""
+
+    vectors: Floats2d
+    n_tokens: int
+    close_batch: Callable[[], None] | None = None
+    gradient: Floats2d | None = None
+
+
+# Beside the Doc rather than in it: never saved or copied with it, and freed with it.
+ENCODINGS: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
+
+
+def build_listener() -> Model[list[Query], tuple[Floats2d, Ints2d]]:
+    """Gives the vectors that the queries cover, and a row of positions in them per query.
+
+    A row is the sentence gap, then the start and stop of the context and of each trigger.
+    """
+    return Model("eventx_listener", _forward)
+
+
+def _forward(
+    model: Model, queries: list[Query], is_train: bool
+) -> tuple[tuple[Floats2d, Ints2d], Callable[[Any], list[Query]]]:
+    parts: list[tuple[Encoding, slice, slice]] = []
+    rows, size = [], 0
+    for doc, group in groupby(queries, key=lambda query: query.doc):
+        of_doc = list(group)
+        start = min(query.context.start for query in of_doc)
+        stop = max(query.context.stop for query in of_doc)
+        parts.append((_encoding_of(doc), slice(start, stop), slice(size, size + stop - start)))
+        for query in of_doc:
+            bounds = [end for r in (query.context, *query.triggers) for end in (r.start, r.stop)]
+            rows.append([query.sentence_gap, *(bound - start + size for bound in bounds)])
+        size += stop - start
+    vectors = model.ops.xp.concatenate([encoding.vectors[words] for encoding, words, _ in parts])
+
+    def backprop(d_vectors: Floats2d) -> list[Query]:
+        for encoding, words, place in parts:
+            if encoding.gradient is None:
+                encoding.gradient = model.ops.alloc2f(*encoding.vectors.shape)
+            encoding.gradient[words] += d_vectors[place]
+        return []
+
+    return (vectors, model.ops.asarray2i(rows, dtype="int64")), backprop
+
+
+def _encoding_of(doc: Doc) -> Encoding:
+    encoding = ENCODINGS.get(doc)
+    if encoding is None:
+        raise ValueError(
+            "This component needs the vectors of eventx_encoder, which has not run on this Doc. "
+            "Put eventx_encoder before it and eventx_graph after it. To train with a frozen "
+            "encoder, list eventx_encoder in [training] annotating_components."
+        )
+    if encoding.n_tokens != len(doc):
+        raise ValueError(
+            "The Doc was retokenized after eventx_encoder ran. "
+            "Merge or split tokens before eventx_encoder or after eventx_graph."
+        )
+    return encoding

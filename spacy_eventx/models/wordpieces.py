@@ -1,0 +1,96 @@
+"""Words to wordpieces, and wordpieces to the windows that the transformer reads."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from math import ceil
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from ..words import Words
+
+_MAX_WORD_CHARACTERS = 64
+_MAX_WORD_PIECES = 12
+_MAX_CACHED_WORDS = 100_000
+_PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_TREEBANK_QUOTES = ("``", "''")
+
+
+class Window(NamedTuple):
+    """One input to the transformer."""
+
+    words: range
+    pieces: list[int]
+    first_pieces: list[int]  # for each word, where its first piece is in `pieces`
+
+
+class WordpieceSplitter:
+    """Splits each word by itself, so that every word has a piece and line breaks change nothing."""
+
+    def __init__(self, tokenizer: Tokenizer, unknown_id: int) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
+        self._unknown_id = unknown_id
+        self._cache: dict[str, list[int]] = {}
+        sample = self._tokenizer.encode("a")
+        text = [index for index, special in enumerate(sample.special_tokens_mask) if not special]
+        self._prefix, self._suffix = sample.ids[: text[0]], sample.ids[text[-1] + 1 :]
+
+    def windows(self, words: Words, size: int) -> list[Window]:
+        """Windows of at most `size` pieces that hold each word once, in order."""
+        joined = [False, *(words.ends[:-1] == words.starts[1:]).tolist()]
+        pieces = [
+            self._split(words.doc[token].text, joined[word])
+            for word, token in enumerate(words.tokens.tolist())
+        ]
+        room = size - len(self._prefix) - len(self._suffix)
+        windows = []
+        for run in _pack(words.sentences, [len(word) for word in pieces], room):
+            inside = pieces[run.start : run.stop]
+            first_pieces = accumulate(map(len, inside[:-1]), initial=len(self._prefix))
+            ids = [*self._prefix, *chain.from_iterable(inside), *self._suffix]
+            windows.append(Window(run, ids, list(first_pieces)))
+        return windows
+
+    def _split(self, word: str, joined: bool) -> list[int]:
+        word = '"' if word in _TREEBANK_QUOTES else word[:_MAX_WORD_CHARACTERS]
+        # Byte-level tokenizers, such as RoBERTa's, make the space part of the word.
+        text = word if joined else f" {word}"
+        pieces = self._cache.get(text)
+        if pieces is None:
+            plain = text.translate(_PLAIN_PUNCTUATION)
+            pieces = self._tokenizer.encode(plain, add_special_tokens=False).ids
+            pieces = pieces[:_MAX_WORD_PIECES] or [self._unknown_id]
+            if len(self._cache) < _MAX_CACHED_WORDS:
+                self._cache[text] = pieces
+        return pieces
+
+
+def _pack(sentences: Sequence[range], sizes: Sequence[int], room: int) -> list[range]:
+    """Join whole sentences into runs of words that fit the room."""
+    runs: list[range] = []
+    used = room
+    for sentence in sentences:
+        for part in _divide(sentence, sizes, room):
+            size = sum(sizes[part.start : part.stop])
+            if used + size <= room:
+                runs[-1], used = range(runs[-1].start, part.stop), used + size
+            else:
+                runs.append(part)
+                used = size
+    return runs
+
+
+def _divide(sentence: range, sizes: Sequence[int], room: int) -> Iterator[range]:
+    """Cut a sentence that does not fit into even parts, so that no word is left without context."""
+    total = sum(sizes[sentence.start : sentence.stop])
+    share = total / ceil(total / room)
+    start, used = sentence.start, 0
+    for word in sentence:
+        if used and (used >= share or used + sizes[word] > room):
+            yield range(start, word)
+            start, used = word, 0
+        used += sizes[word]
+    yield range(start, sentence.stop)

@@ -1,0 +1,156 @@
+"""The component factories.
+
+spaCy imports this module whenever it makes any pipeline, so nothing here may import a model.
+"""
+
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..scoring import Scorer
+from .arguments import ArgumentFinder
+from .encoder import Encoder
+from .graph import GraphCloser
+from .pairs import PairScorer
+from .triggers import TriggerFinder
+
+
+def _head_defaults(architecture: str, scorer: dict[str, str], **settings: Any) -> dict[str, Any]:
+    return {
+        "model": {"@architectures": architecture},
+        "scorer": scorer,
+        "loss_weight": 1.0,
+        "lr_scale": 10.0,
+        **settings,
+    }
+
+
+def _score_weights(name: str) -> dict[str, float | None]:
+    return {f"{name}_f": 1.0, f"{name}_p": None, f"{name}_r": None, f"{name}_per_type": None}
+
+
+@Language.factory(
+    "eventx_encoder",
+    assigns=["token.is_sent_start"],
+    default_config={"model": {"@architectures": "eventx.Encoder.v1"}},
+)
+def make_encoder(nlp: Language, name: str, model: Model) -> Encoder:
+    return Encoder(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "eventx_triggers",
+    assigns=["doc._.events", "doc.spans"],
+    default_config=_head_defaults(
+        "eventx.SharedTriggers.v1",
+        {"@scorers": "eventx.trigger_scorer.v1"},
+        threshold=0.35,
+        other_threshold=0.5,
+    ),
+    default_score_weights=_score_weights("trigger") | {"trigger_span_f": 0.0},
+)
+def make_triggers(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    threshold: float,
+    other_threshold: float,
+    loss_weight: float,
+    lr_scale: float,
+) -> TriggerFinder:
+    return TriggerFinder(
+        nlp.vocab,
+        model,
+        name,
+        other_threshold=other_threshold,
+        scorer=scorer,
+        threshold=threshold,
+        loss_weight=loss_weight,
+        lr_scale=lr_scale,
+    )
+
+
+@Language.factory(
+    "eventx_arguments",
+    requires=["doc._.events"],
+    assigns=["doc._.events"],
+    default_config=_head_defaults(
+        "eventx.SharedArguments.v1",
+        {"@scorers": "eventx.argument_scorer.v1"},
+        threshold=0.3,
+        reach=64,
+        loss_weight=0.3,
+    ),
+    default_score_weights=_score_weights("argument"),
+)
+def make_arguments(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    threshold: float,
+    reach: int,
+    loss_weight: float,
+    lr_scale: float,
+) -> ArgumentFinder:
+    return ArgumentFinder(
+        nlp.vocab,
+        model,
+        name,
+        reach=reach,
+        scorer=scorer,
+        threshold=threshold,
+        loss_weight=loss_weight,
+        lr_scale=lr_scale,
+    )
+
+
+def make_pair_scorer(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    kind: str,
+    threshold: float,
+    max_sentence_gap: int,
+    max_neighbours: int,
+    loss_weight: float,
+    lr_scale: float,
+) -> PairScorer:
+    return PairScorer(
+        nlp.vocab,
+        model,
+        name,
+        kind=kind,
+        max_sentence_gap=max_sentence_gap,
+        max_neighbours=max_neighbours,
+        scorer=scorer,
+        threshold=threshold,
+        loss_weight=loss_weight,
+        lr_scale=lr_scale,
+    )
+
+
+for _kind in ("causal", "temporal"):
+    Language.factory(
+        f"eventx_{_kind}",
+        requires=["doc._.events"],
+        assigns=["doc._.event_relations"],
+        default_config=_head_defaults(
+            "eventx.SharedPairs.v1",
+            {"@scorers": "eventx.relation_scorer.v1", "kind": _kind},
+            kind=_kind,
+            threshold=0.4,
+            max_sentence_gap=1,
+            max_neighbours=24,
+        ),
+        default_score_weights=_score_weights(_kind),
+        func=make_pair_scorer,
+    )
+
+
+@Language.factory("eventx_graph")
+def make_graph(nlp: Language, name: str) -> GraphCloser:
+    return GraphCloser()

@@ -1,0 +1,114 @@
+"""`eventx_causal` and `eventx_temporal`: one component that scores pairs of events."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..events import SYMMETRIC_LABELS, Event, Relation
+from ..gold import Coverage, trigger_pair
+from ..models.query import Query
+from ..words import Words
+from .loss import Floats, Mask, as_score, softmax
+from .task import Survey, Task
+
+Pair = tuple[Event, Event]  # in text order
+
+
+class PairScorer(Task[Pair, Relation]):
+    """Gives each nearby pair no link, or one label in one direction.
+
+    An event is paired with at most `max_neighbours` later ones, at most `max_sentence_gap`
+    sentences on, so the number of pairs grows linearly with the text.
+    """
+
+    def __init__(
+        self, *args: Any, kind: str, max_sentence_gap: int, max_neighbours: int, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.kind = kind
+        self.max_sentence_gap = max_sentence_gap
+        self.max_neighbours = max_neighbours
+        # The labels whose direction the training data shows.
+        self.cfg["directed"] = []
+
+    @property
+    def outputs(self) -> list[str]:
+        ways = ("forward", "backward")
+        return ["no link", *(f"{label} {way}" for label in self.labels for way in ways)]
+
+    def survey(self, example: Example, survey: Survey) -> None:
+        links = self._links(example.reference)
+        if not links:
+            return
+        survey.labels.update(link.label for link in links)
+        directed = {link.label for link in links if link.directed} - SYMMETRIC_LABELS
+        self.cfg["directed"] = sorted(directed.union(self.cfg["directed"]))
+        candidates = self._candidates(Words(example.predicted), example.reference._.events)
+        reached = {trigger_pair(*pair) for _, pair in candidates}
+        for link in links:
+            if trigger_pair(link.source, link.target) not in reached:
+                survey.unlearnable["links beyond max_sentence_gap or max_neighbours"] += 1
+
+    def ask(self, words: Words) -> Iterator[tuple[Query, Pair]]:
+        return self._candidates(words, words.doc._.events)
+
+    def count_rows(self, query: Query) -> int:
+        return 1
+
+    def decode(self, subject: Pair, logits: Floats) -> Iterator[Relation]:
+        first, second = subject
+        ways = softmax(logits[0])[1:].reshape(-1, 2).tolist()
+        options = []
+        for label, (forward, backward) in zip(self.labels, ways, strict=True):
+            if label in self.cfg["directed"]:
+                ends = (first, second) if forward >= backward else (second, first)
+                options.append((max(forward, backward), label, ends, True))
+            else:
+                options.append((forward + backward, label, subject, label in SYMMETRIC_LABELS))
+        score, label, ends, directed = max(options, key=lambda option: option[0])
+        if score >= self.threshold:
+            yield Relation(*ends, label, kind=self.kind, score=as_score(score), directed=directed)
+
+    def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Relation]]) -> None:
+        for doc, found in zip(docs, findings, strict=True):
+            others = [link for link in doc._.event_relations if link.kind != self.kind]
+            doc._.event_relations = others + found
+
+    def teach(self, words: Words, gold: Doc) -> Iterator[tuple[Query, Mask]]:
+        coverage, links = Coverage.of(gold), self._links(gold)
+        if not (links or coverage.labels(self.kind)):
+            return
+        columns = defaultdict(list)
+        for link in links:
+            forward = 1 + 2 * self.label_index(link.label, self.labels)
+            if not link.directed or link.label in SYMMETRIC_LABELS:
+                answers = [forward, forward + 1]
+            else:
+                answers = [forward + (link.source.anchor > link.target.anchor)]
+            columns[trigger_pair(link.source, link.target)] += answers
+        for query, pair in self._candidates(words, gold._.events):
+            triggers = trigger_pair(*pair)
+            if triggers in columns or coverage.judged(self.kind, triggers):
+                allowed = np.zeros((1, 1 + 2 * len(self.labels)), dtype=bool)
+                allowed[0, columns.get(triggers, 0)] = True
+                yield query, allowed
+
+    def _links(self, doc: Doc) -> list[Relation]:
+        return [link for link in doc._.event_relations if link.kind == self.kind]
+
+    def _candidates(self, words: Words, events: Sequence[Event]) -> Iterator[tuple[Query, Pair]]:
+        triggers = [words.locate(event.anchor) for event in events]
+        sentences = [words.sentence_index(trigger.start) for trigger in triggers]
+        for first, trigger in enumerate(triggers):
+            for second in range(first + 1, min(first + 1 + self.max_neighbours, len(events))):
+                gap, other = sentences[second] - sentences[first], triggers[second]
+                if gap > self.max_sentence_gap:
+                    break
+                if other != trigger:
+                    context = range(trigger.start, max(trigger.stop, other.stop))
+                    query = Query(words.doc, context, (trigger, other), gap)
+                    yield query, (events[first], events[second])

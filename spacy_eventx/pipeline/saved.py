@@ -1,0 +1,35 @@
+"""Saving and loading, for every trainable component."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from spacy.pipeline import TrainablePipe
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..storage import check_version
+
+FORMAT_VERSION = 1
+
+
+class SavedPipe(TrainablePipe):
+    """A component whose files have a format version, and no copy of the pipeline's vocabulary."""
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        super().__init__(vocab, model, name, version=FORMAT_VERSION)
+
+    def to_disk(self, path: str | Path, *, exclude: Any = ()) -> None:
+        super().to_disk(path, exclude=[*exclude, "vocab"])
+
+    def from_disk(self, path: str | Path, *, exclude: Any = ()) -> Self:
+        super().from_disk(path, exclude=[*exclude, "vocab", "model"])
+        self._check_version()
+        return super().from_disk(path, exclude=[*exclude, "vocab"])
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Self:
+        super().from_bytes(bytes_data, exclude=[*exclude, "vocab", "model"])
+        self._check_version()
+        return super().from_bytes(bytes_data, exclude=exclude)
+
+    def _check_version(self) -> None:
+        check_version(self.cfg["version"], FORMAT_VERSION, f"The component {self.name}")

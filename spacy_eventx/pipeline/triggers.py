@@ -1,0 +1,131 @@
+"""`eventx_triggers`: finds and types triggers.
+
+Each word gets two independent verdicts: whether an event of any sort starts there, and which
+of the schema's types does, if any. So a corpus that marks every event but has no types, and one
+that marks only the events of its own types, teach side by side without contradiction.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..events import OTHER, Event
+from ..gold import Coverage
+from ..models.query import Query
+from ..words import Words
+from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
+from .task import Survey, Task
+
+# Each group of logits is a softmax whose first class is "no".
+_GROUPS = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
+_STARTS, _CONTINUES, _TYPE_CONTINUES, _TYPE = _GROUPS
+# Most words are no trigger. Starting from that saves the first steps of training.
+_NO_TYPE_PRIOR = 6.0
+
+Sentence = tuple[Words, range]
+
+
+class TriggerFinder(Task[Sentence, Event]):
+    """Events that a Doc already has are kept, and no new trigger overlaps them."""
+
+    def __init__(self, *args: Any, other_threshold: float, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.other_threshold = other_threshold
+
+    @property
+    def types(self) -> list[str]:
+        return [label for label in self.labels if label != OTHER]
+
+    @property
+    def outputs(self) -> list[str]:
+        verdicts = ("starts", "continues", "type continues")
+        binary = [f"{verdict} {answer}" for verdict in verdicts for answer in ("no", "yes")]
+        return [*binary, "no type", *(f"type={label}" for label in self.types)]
+
+    def survey(self, example: Example, survey: Survey) -> None:
+        coverage = Coverage.of(example.reference)
+        end = 0
+        for event in example.reference._.events:
+            if event.type or coverage.covers("triggers", event.anchor.start):
+                survey.labels.add(event.type or OTHER)
+                if event.anchor.start < end:
+                    survey.unlearnable["triggers that share a word with another trigger"] += 1
+                end = max(end, event.anchor.end)
+
+    def ask(self, words: Words) -> Iterator[tuple[Query, Sentence]]:
+        for sentence in words.sentences:
+            yield Query(words.doc, sentence), (words, sentence)
+
+    def decode(self, subject: Sentence, logits: Floats) -> Iterator[Event]:
+        words, sentence = subject
+        starts, continues, type_continues, types = map(softmax, _groups(logits))
+        free = np.ones(len(sentence) + 1, dtype=bool)
+        free[-1] = False
+
+        def grow(first: int, goes_on: Floats, label: str, score: np.floating) -> Event:
+            stop = first + 1
+            while free[stop] and goes_on[stop, 1] > 0.5:
+                stop += 1
+            free[first:stop] = False
+            trigger = words.span(sentence[first], sentence.start + stop)
+            return Event(trigger, label, score=as_score(score))
+
+        if labels := self.types:
+            best, scores = types[:, 1:].argmax(axis=1), types[:, 1:].max(axis=1)
+            for word in np.flatnonzero(scores >= self.threshold).tolist():
+                if free[word]:
+                    yield grow(word, type_continues, labels[best[word]], scores[word])
+        if OTHER in self.labels:
+            for word in np.flatnonzero(starts[:, 1] >= self.other_threshold).tolist():
+                if free[word]:
+                    yield grow(word, continues, OTHER, starts[word, 1])
+
+    def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Event]]) -> None:
+        for doc, found in zip(docs, findings, strict=True):
+            given = doc._.events
+            taken = {token.i for event in given for token in event.trigger}
+            new = [e for e in found if taken.isdisjoint(token.i for token in e.trigger)]
+            doc._.events = [*given, *new]
+
+    def teach(self, words: Words, gold: Doc) -> Iterator[tuple[Query, Mask]]:
+        coverage = Coverage.of(gold)
+        allowed = np.ones((len(words), len(self.outputs)), dtype=bool)
+        for layer, group in (("triggers", _STARTS), ("types", _TYPE)):
+            complete = [coverage.covers(layer, start) for start in words.starts.tolist()]
+            allowed[np.flatnonzero(complete), group.start + 1 : group.stop] = False
+        types_by_trigger = defaultdict(set)
+        for event in gold._.events:
+            types_by_trigger[words.locate(event.anchor)].add(event.type)
+        for trigger, types in types_by_trigger.items():
+            if coverage.covers("triggers", words.starts[trigger.start]):
+                _mark(allowed[:, _STARTS], allowed[:, _CONTINUES], trigger, [1])
+            if typed := [1 + self.label_index(t, self.types) for t in types - {"", OTHER}]:
+                _mark(allowed[:, _TYPE], allowed[:, _TYPE_CONTINUES], trigger, typed)
+            elif "" in types:
+                allowed[trigger.start : trigger.stop, _TYPE] = True
+        for sentence in words.sentences:
+            if not (mask := allowed[sentence.start : sentence.stop]).all():
+                yield Query(words.doc, sentence), mask
+
+    def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
+        masks = (allowed[:, group] for group in _GROUPS)
+        losses, gradients = zip(*map(partial_cross_entropy, _groups(logits), masks), strict=True)
+        return sum(losses), np.hstack(gradients)
+
+
+def _groups(logits: Floats) -> list[Floats]:
+    logits = logits.copy()
+    logits[:, _TYPE.start] += _NO_TYPE_PRIOR
+    return [logits[:, group] for group in _GROUPS]
+
+
+def _mark(starts: Mask, continues: Mask, trigger: range, classes: list[int]) -> None:
+    """Allow only `classes` on a trigger's first word, and teach where the trigger ends."""
+    starts[trigger.start] = False
+    starts[trigger.start, classes] = True
+    continues[trigger.start + 1 : trigger.stop] = False, True
+    continues[trigger.stop : trigger.stop + 1] = True, False

@@ -1,0 +1,45 @@
+"""Starting a new schema's heads from a trained pipeline's."""
+
+from collections.abc import Callable
+from functools import partial
+
+import spacy
+import torch
+from spacy.language import Language
+
+from ..models.shared import head_of
+from ..pipeline.task import Task
+
+
+def make_warm_start(pipeline: str) -> Callable[[Language], Language]:
+    """`eventx.warm_start.v1`, for `[initialize.after_init]`."""
+    return partial(warm_start, pipeline=pipeline)
+
+
+def warm_start(nlp: Language, pipeline: str) -> Language:
+    """Copy each head's inner weights, and its outputs for the labels that both schemas have."""
+    trained = spacy.load(pipeline, exclude=["eventx_encoder"])
+    for name, component in nlp.pipeline:
+        if isinstance(component, Task) and name in trained.pipe_names:
+            source = trained.get_pipe(name)
+            assert isinstance(source, Task)
+            _copy_head(source, component)
+    return nlp
+
+
+def _copy_head(source: Task, target: Task) -> None:
+    source_rows = {name: row for row, name in enumerate(source.outputs)}
+    shared = [(row, source_rows[n]) for row, n in enumerate(target.outputs) if n in source_rows]
+    trained = head_of(source.model).state_dict()
+    with torch.no_grad():
+        for name, weights in head_of(target.model).state_dict().items():
+            if name.startswith("output."):
+                for row, source_row in shared:
+                    weights[row] = trained[name][source_row]
+            elif name in trained and trained[name].shape == weights.shape:
+                weights.copy_(trained[name])
+            else:
+                raise ValueError(
+                    f"{target.name} is not the size of the head that it should start from. "
+                    "Use the same encoder and model settings, or remove [initialize.after_init]."
+                )
