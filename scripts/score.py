@@ -16,7 +16,9 @@ def main(pipeline: Path, test_sets: Path, output: Path) -> None:
         scores = score_pipeline(nlp, data)
         path = output / f"en_eventx-{data.stem}.json"
         path.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
-        print(data.stem, {name: round(100 * f, 1) for name, f in scores.items() if name[-2:] == "_f"})
+        print(
+            data.stem, {name: round(100 * f, 1) for name, f in scores.items() if name[-2:] == "_f"}
+        )
 
 
 if __name__ == "__main__":

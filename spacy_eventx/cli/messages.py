@@ -30,7 +30,9 @@ def plain_messages() -> Iterator[None]:
 
 
 def show_error(error: Exception) -> None:
-    names_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+    names_file = (
+        isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+    )
     typer.echo(f"Error: {names_file or error}", err=True)
 
 

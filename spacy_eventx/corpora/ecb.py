@@ -94,8 +94,12 @@ def read_eventstoryline(path: Path, *, benchmark_pairs: bool = False) -> Iterato
 
 
 def _benchmark_pairs(mentions: list[_Mention]) -> list[tuple[int, int]]:
-    scored = [i for i, mention in enumerate(mentions) if not mention.tag.endswith(_UNSCORED_CLASSES)]
-    return [(a, b) for a, b in combinations(scored, 2) if mentions[a].sentence == mentions[b].sentence]
+    scored = [
+        i for i, mention in enumerate(mentions) if not mention.tag.endswith(_UNSCORED_CLASSES)
+    ]
+    return [
+        (a, b) for a, b in combinations(scored, 2) if mentions[a].sentence == mentions[b].sentence
+    ]
 
 
 def _read_links(file: Path | None, mentions: list[_Mention]) -> list[dict[str, Any]]:

@@ -71,7 +71,9 @@ class TransformerShim(HFShim):
     def begin_update(self, inputs: ArgsKwargs) -> Any:
         self._freeze()
         self._model.train()
-        run = partial(checkpoint, self._model, use_reentrant=False) if self.recompute else self._model
+        run = (
+            partial(checkpoint, self._model, use_reentrant=False) if self.recompute else self._model
+        )
         # Thinc's own mixed precision is float16, for CUDA only, and switches other kinds off.
         with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bfloat16(self.device)):
             output = run(*inputs.args, **inputs.kwargs)

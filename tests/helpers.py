@@ -1,0 +1,98 @@
+"""Small corpora and pipelines for the tests."""
+
+import json
+from pathlib import Path
+
+import spacy
+from spacy.util import fix_random_seed
+
+from spacy_eventx import from_record, to_record
+from spacy_eventx.training.corpus import make_example
+from spacy_eventx.training.optimizer import make_adamw
+
+ROOT = Path(__file__).parent.parent
+HEADS = ["eventx_triggers", "eventx_arguments", "eventx_causal", "eventx_temporal"]
+ARTICLE = (ROOT / "assets/examples/flood.txt").read_text(encoding="utf-8")
+
+
+def span(text, words, **fields):
+    start = text.index(words)
+    return {"start": start, "end": start + len(words), **fields}
+
+
+def record(text, events=(), links=(), **fields):
+    """Events are (trigger, type, {role: words}), and links are (source, label, target)."""
+    return {
+        "text": text,
+        "events": [
+            span(
+                text,
+                trigger,
+                type=label,
+                arguments=[span(text, words, role=role) for role, words in roles.items()],
+            )
+            for trigger, label, roles in events
+        ],
+        "relations": [{"source": s, "label": label, "target": t} for s, label, t in links],
+        **fields,
+    }
+
+
+CORPUS = [
+    record(
+        "A storm hit the town. The mill laid off forty workers.",
+        [
+            ("hit", "Impact", {"agent": "A storm", "patient": "the town", "place": "town"}),
+            ("laid off", "Layoff", {"agent": "The mill", "patient": "forty workers"}),
+        ],
+        [(0, "CAUSES", 1), (0, "BEFORE", 1)],
+    ),
+    record(
+        "Prices rose after a flood hit the farms, and people sang.",
+        [
+            ("rose", "Increase", {"patient": "Prices"}),
+            ("hit", "Impact", {"agent": "a flood", "patient": "the farms"}),
+            ("sang", "Other", {"agent": "people"}),
+        ],
+        [(1, "CAUSES", 0), (1, "BEFORE", 0), (0, "SIMULTANEOUS", 2)],
+    ),
+    record("The town is old."),
+]
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(r) + "\n" for r in records), encoding="utf-8")
+    return path
+
+
+def make_pipeline(transformer, heads=HEADS, graph=True, window=32):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("eventx_encoder", config={"model": {"name": str(transformer), "window": window}})
+    for name in heads:
+        nlp.add_pipe(name, config={"model": {"hidden": 32, "dropout": 0.0}})
+    if graph:
+        nlp.add_pipe("eventx_graph")
+    return nlp
+
+
+def examples_of(nlp, records=CORPUS, **options):
+    return [make_example(nlp, from_record(nlp, r), **options) for r in records]
+
+
+def train(nlp, records=CORPUS, steps=60):
+    examples = examples_of(nlp, records)
+    optimizer = nlp.initialize(lambda: examples, sgd=make_adamw(0.002))
+    for _ in range(steps):
+        nlp.update(examples, sgd=optimizer)
+    return nlp
+
+
+def without_scores(doc):
+    """A Doc's events and links, in a form that small differences in arithmetic leave alone."""
+    data = to_record(doc)
+    events = [
+        (e["start"], e["end"], e["type"], sorted((a["role"], a["text"]) for a in e["arguments"]))
+        for e in data["events"]
+    ]
+    return events, [(r["source"], r["label"], r["target"]) for r in data["relations"]]

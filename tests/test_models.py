@@ -1,0 +1,89 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_eventx.models.encoder import shim_of
+from spacy_eventx.models.head_modules import ArgumentHead, PairHead
+from spacy_eventx.models.weights import dump_weights, read_weights, save_as_int8
+from spacy_eventx.pipeline.arguments import _best_tags
+from spacy_eventx.pipeline.loss import partial_cross_entropy
+from spacy_eventx.training.optimizer import make_adamw, warmup_decay
+from spacy_eventx.words import Words
+
+FRAGMENTS = ["town ", "hit. ", "\n", "\r\n\r\n", "[SEP]", "q" * 300, "\u200b", "\u5730\u9707", " "]
+TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=60).map("".join)
+
+
+@given(TEXTS, st.integers(16, 40))
+def test_windows_hold_every_word_once(tiny, text, size):
+    words = Words(tiny.make_doc(text))
+    windows = shim_of(tiny.get_pipe("eventx_encoder").model).splitter.windows(words, size)
+    assert [word for window in windows for word in window.words] == list(range(len(words)))
+    for window in windows:
+        assert len(window.pieces) <= size
+        assert len(set(window.first_pieces)) == len(window.words)
+        assert (window.pieces[0], window.pieces[-1]) == (2, 3)
+        assert not {0, 2, 3, 4} & set(window.pieces[1:-1])
+
+
+@pytest.mark.parametrize(
+    ("head", "queries"),
+    [
+        (ArgumentHead(8, 3, hidden=6, depth=2, dropout=0), [[0, 0, 30, 4, 6], [0, 2, 7, 3, 4]]),
+        (PairHead(8, 3, hidden=6, dropout=0), [[1, 0, 30, 0, 1, 29, 30], [0, 2, 7, 2, 3, 6, 7]]),
+    ],
+)
+def test_a_query_s_logits_do_not_depend_on_its_batch(head, queries):
+    vectors, queries = torch.randn(30, 8), torch.tensor(queries)
+    alone = torch.cat([head(vectors, query[None]) for query in queries])
+    torch.testing.assert_close(head(vectors, queries), alone)
+
+
+def test_the_partial_loss_matches_autograd():
+    logits = torch.randn(3, 4, requires_grad=True)
+    allowed = torch.tensor([[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 1, 1]], dtype=torch.bool)
+    expected = -(logits.softmax(-1) * allowed).sum(-1).log().sum()
+    expected.backward()
+    loss, gradient = partial_cross_entropy(logits.detach().numpy(), allowed.numpy())
+    assert loss == pytest.approx(expected.item(), abs=1e-5)
+    np.testing.assert_allclose(gradient, logits.grad, atol=1e-6)
+    assert not gradient[2].any()
+
+
+@given(st.integers(0, 1000), st.integers(1, 5))
+def test_viterbi_finds_the_best_valid_tags(seed, length):
+    scores = np.random.default_rng(seed).normal(size=(length, 3))
+    paths = ["".join(tags) for tags in product("012", repeat=length)]
+    valid = [list(map(int, path)) for path in paths if "02" not in "0" + path]
+    best = max(valid, key=lambda path: scores[range(length), path].sum())
+    assert _best_tags(scores).tolist() == best
+
+
+def test_int8_weights_are_small_and_close():
+    module = torch.nn.Linear(256, 64)
+    exact = dump_weights(module)
+    torch.testing.assert_close(read_weights(exact), dict(module.state_dict()), atol=0, rtol=0)
+    save_as_int8(module)
+    small = dump_weights(module)
+    assert len(small) < len(exact) / 3
+    torch.testing.assert_close(read_weights(small), dict(module.state_dict()), atol=3e-4, rtol=0)
+
+
+def test_the_optimizer_is_adamw():
+    expected = torch.nn.Parameter(torch.randn(4, 3))
+    weights = expected.detach().numpy().copy()
+    reference, ours = torch.optim.AdamW([expected], lr=0.1, betas=(0.9, 0.99)), make_adamw(0.01)
+    for _ in range(3):
+        expected.grad = torch.randn(4, 3)
+        weights, _ = ours((0, "W"), weights, expected.grad.numpy().copy(), lr_scale=10)
+        reference.step()
+    np.testing.assert_allclose(weights, expected.detach(), atol=1e-5)
+
+
+def test_the_schedule_rises_then_falls():
+    rates = warmup_decay(1.0, total_steps=6, warmup=1 / 3)
+    assert [next(rates) for _ in range(8)] == [0.5, 1, 1, 0.75, 0.5, 0.25, 0, 0]
