@@ -6,7 +6,7 @@ from itertools import groupby
 from random import Random
 from typing import Any, NamedTuple
 
-from spacy_eventx.records import Record, SpanRecord, parse_record
+from spacy_eventx.records import Range, Record, SpanRecord, parse_record
 
 
 class Sentence(NamedTuple):
@@ -51,8 +51,10 @@ def cut(sentences: Iterable[Sentence], sizes: range, random: Random) -> Iterator
 
 def join(sentences: Sequence[Sentence]) -> Record:
     """One record of these sentences, with the annotations that lie wholly within them."""
-    text, bounds, events, relations = "", [], [], []
-    labelled, pairs = defaultdict(list), defaultdict(list)
+    text, bounds, relations = "", [], []
+    events: list[dict[str, Any]] = []
+    labelled: dict[str, list[Range]] = defaultdict(list)
+    pairs: dict[str, list[Range]] = defaultdict(list)
     for _, group in groupby(sentences, key=lambda sentence: id(sentence.record)):
         positions = {}
         for sentence in group:

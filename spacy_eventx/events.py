@@ -25,6 +25,13 @@ class Anchor(NamedTuple):
     text: str
 
 
+class Place(NamedTuple):
+    """What a trigger or argument keeps of its Span."""
+
+    doc: Doc
+    anchor: Anchor
+
+
 class _SpanField:
     """A dataclass field that takes and gives a Span, but keeps its `doc` and `anchor`."""
 
@@ -34,13 +41,14 @@ class _SpanField:
         start, end, _ = instance.anchor
         return cast(Span, instance.doc.char_span(start, end, alignment_mode="expand"))
 
-    def __set__(self, instance: Any, span: Span) -> None:
-        if not isinstance(span, Span):
+    def __set__(self, instance: Any, span: Span | Place) -> None:
+        if isinstance(span, Span):
+            span = Place(span.doc, Anchor(span.start_char, span.end_char, span.text))
+        if not isinstance(span, Place):
             raise TypeError(f"Expected a Span, such as doc[3:4], but got {type(span).__name__}.")
-        text = span.text
-        if not text.strip():
+        if not span.anchor.text.strip():
             raise ValueError("A trigger or argument must cover at least one word.")
-        vars(instance).update(doc=span.doc, anchor=Anchor(span.start_char, span.end_char, text))
+        vars(instance).update(span._asdict())
 
 
 class _Anchored:
@@ -64,7 +72,7 @@ class _Value:
         vars(self)["score"] = float(self.score)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self.key == cast(_Value, other).key
+        return type(other) is type(self) and self.key == other.key
 
     def __hash__(self) -> int:
         return hash(self.key)

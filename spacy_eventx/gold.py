@@ -1,13 +1,14 @@
 """What a gold Doc says beyond its events: where it is complete, and which pairs were judged."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from spacy.tokens import Doc
 
 from .events import Event
-from .storage import FORMAT_VERSION, check_version
+from .storage import FORMAT_VERSION, check_version, span_entries, span_key
 
 Offsets = tuple[int, int]
 TriggerPair = tuple[Offsets, Offsets]
@@ -37,23 +38,37 @@ class Coverage:
         self.layers = layers and {
             layer: True if ranges is True else _merge(ranges) for layer, ranges in layers.items()
         }
-        self.pairs = {
-            kind: {((a, b), (c, d)) for (a, b), (c, d) in judged}
-            for kind, judged in (pairs or {}).items()
-        }
+        self.pairs = {kind: set(judged) for kind, judged in (pairs or {}).items()}
 
     @classmethod
     def of(cls, doc: Doc) -> "Coverage":
-        stored = doc.user_data.get(_KEY)
-        if stored is None:
-            return cls()
-        check_version(stored["version"], FORMAT_VERSION, "This Doc's training data")
-        return cls(stored["layers"], stored["pairs"])
+        """Like events, coverage is stored under a Span key, and moves with a slice or a join."""
+        entries = span_entries(doc, _KEY)
+        length = _length(doc)
+        layers: dict[str, Any] = defaultdict(list)
+        pairs: dict[str, list[TriggerPair]] = defaultdict(list)
+        for (_, _, start, end), stored in entries.items():
+            check_version(stored["version"], FORMAT_VERSION, "This Doc's training data")
+            for layer, ranges in (stored["layers"] or {}).items():
+                if ranges is True and len(entries) == 1 and start <= 0 and end >= length:
+                    layers[layer] = True
+                    continue
+                own = [(0, end - start)] if ranges is True else ranges
+                moved = ((max(start + a, 0), min(start + b, length)) for a, b in own)
+                layers[layer] += [(a, b) for a, b in moved if a < b]
+            for kind, judged in stored["pairs"].items():
+                pairs[kind] += [
+                    ((a + start, b + start), (c + start, d + start)) for (a, b), (c, d) in judged
+                ]
+        everywhere = all(stored["layers"] is None for stored in entries.values())
+        return cls(None if everywhere else dict(layers), pairs)
 
     def store(self, doc: Doc) -> None:
         if self.layers is not None or self.pairs:
             pairs = {kind: sorted(judged) for kind, judged in self.pairs.items()}
-            doc.user_data[_KEY] = {"version": FORMAT_VERSION, "layers": self.layers, "pairs": pairs}
+            entry = {"version": FORMAT_VERSION, "layers": self.layers, "pairs": pairs}
+            user_data: dict[Any, Any] = doc.user_data
+            user_data[span_key(_KEY, 0, _length(doc))] = entry
 
     def labels(self, layer: str) -> bool:
         """Whether any of the text is complete for `layer`."""
@@ -72,6 +87,10 @@ class Coverage:
         if kind in self.pairs:
             return pair in self.pairs[kind]
         return all(self.covers(kind, start) for start, _ in pair)
+
+
+def _length(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
 
 
 def _merge(ranges: Sequence[Offsets]) -> list[Offsets]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, SENT_START
@@ -27,7 +28,7 @@ def ensure_sentences(doc: Doc) -> None:
 def set_sentence_starts(doc: Doc, offsets: Sequence[int]) -> None:
     """Start a sentence at the first token, and at the token at or after each offset."""
     starts = np.searchsorted(doc.to_array(IDX).astype(np.int64), [0, *offsets])
-    flags = np.full(len(doc), -1, dtype=np.int64)
+    flags: Any = np.full(len(doc), -1, dtype=np.int64)
     flags[starts[starts < len(doc)]] = 1
     # Setting `Token.is_sent_start` scans the whole Doc each time.
     doc.from_array([SENT_START], flags.astype(np.uint64))

@@ -3,7 +3,8 @@
 Each trigger has one entry, under the key that spaCy gives a Span extension, because
 `Doc.from_docs` and `Span.as_doc` move such keys with the text. An entry is plain data, with
 offsets relative to its trigger. Every stored place has its text, so that what `as_doc` copies
-from outside its span is recognised and left out.
+from outside its span is recognised and left out. The trigger's is part of the key, so that such
+leftovers do not overwrite another text's entries when Docs are joined.
 """
 
 from collections import defaultdict
@@ -14,11 +15,13 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .errors import DataError
-from .events import Argument, Event, Relation
+from .events import Anchor, Argument, Event, Place, Relation
 
 FORMAT_VERSION = 1
 SPAN_GROUP = "events"
-_KEY_PREFIX = ("._.", "eventx")
+_TRIGGER = "eventx_trigger:"
+
+SpanKey = tuple[str, str, int, int]
 
 
 class Graph:
@@ -57,9 +60,10 @@ def write_graph(doc: Doc, events: Iterable[Event], relations: Iterable[Relation]
     """Replace what the Doc holds. Links to events that are not among `events` are dropped."""
     graph = Graph(sorted(events, key=lambda event: event.key), relations)
     entries = _encode(graph)
-    for key in _entry_keys(doc):
-        del doc.user_data[key]
-    doc.user_data.update(entries)
+    user_data: dict[Any, Any] = doc.user_data
+    for key in span_entries(doc, _TRIGGER):
+        del user_data[key]
+    user_data.update(entries)
     _decode.cache_clear()
     triggers = [(event.trigger, event.type) for event in graph.events]
     doc.spans[SPAN_GROUP] = [Span(doc, span.start, span.end, label) for span, label in triggers]
@@ -73,9 +77,19 @@ def check_version(version: int, supported: int, what: str) -> None:
         )
 
 
-def _entry_keys(doc: Doc) -> list[tuple[Any, ...]]:
-    keys: Iterable[Any] = doc.user_data
-    return sorted(key for key in keys if isinstance(key, tuple) and key[:2] == _KEY_PREFIX)
+def span_key(name: str, start: int, end: int) -> SpanKey:
+    return "._.", name, start, end
+
+
+def span_entries(doc: Doc, prefix: str) -> dict[SpanKey, Any]:
+    """The entries under Span keys whose name starts with `prefix`, in text order."""
+    user_data: dict[Any, Any] = doc.user_data
+    keys = [
+        key
+        for key in user_data
+        if isinstance(key, tuple) and len(key) == 4 and str(key[1]).startswith(prefix)
+    ]
+    return {key: user_data[key] for key in sorted(keys, key=lambda key: key[2:])}
 
 
 def _encode(graph: Graph) -> dict[Any, Any]:
@@ -84,7 +98,7 @@ def _encode(graph: Graph) -> dict[Any, Any]:
     for event in graph.events:
         start, end, text = event.anchor
         entry = entries.setdefault(
-            (*_KEY_PREFIX, start, end), {"version": FORMAT_VERSION, "text": text, "events": []}
+            span_key(_TRIGGER + text, start, end), {"version": FORMAT_VERSION, "events": []}
         )
         fields: dict[str, Any] = {
             "type": event.type,
@@ -115,20 +129,18 @@ def _encode(graph: Graph) -> dict[Any, Any]:
 # A cache on the Doc would be saved with it, and a weak one would be kept alive by its events.
 @lru_cache(maxsize=4)
 def _decode(doc: Doc, *user_data_stamp: int) -> Graph:
-    keys = _entry_keys(doc)
-    doc_text = doc.text if keys else ""
+    entries = span_entries(doc, _TRIGGER)
+    doc_text = doc.text if entries else ""
 
-    def find(start: int, text: str) -> Span | None:
-        if start < 0 or not doc_text.startswith(text, start):
-            return None
-        return doc.char_span(start, start + len(text), alignment_mode="expand")
+    def find(start: int, text: str) -> Place | None:
+        is_there = start >= 0 and doc_text.startswith(text, start)
+        return Place(doc, Anchor(start, start + len(text), text)) if is_there else None
 
     events: dict[tuple[int, str, int], Event] = {}
-    links = []
-    for key in keys:
-        entry, start = doc.user_data[key], key[2]  # type: ignore[index]
+    links: list[Any] = []
+    for (_, name, start, _), entry in entries.items():
         check_version(entry["version"], FORMAT_VERSION, "This Doc's event data")
-        if (trigger := find(start, entry["text"])) is None:
+        if (trigger := find(start, name.removeprefix(_TRIGGER))) is None:
             continue
         for rank, fields in enumerate(entry["events"]):
             arguments = [
@@ -136,9 +148,9 @@ def _decode(doc: Doc, *user_data_stamp: int) -> Graph:
                 for offset, text, role, score in fields["arguments"]
                 if (span := find(start + offset, text)) is not None
             ]
-            details = {name: fields[name] for name in ("score", "factuality", "date")}
+            details = {field: fields[field] for field in ("score", "factuality", "date")}
             event = Event(trigger, fields["type"], arguments, **details)
-            events[start, entry["text"], rank] = event
+            events[start, trigger.anchor.text, rank] = event
             links += [(event, start + offset, *rest) for offset, *rest in fields["links"]]
     relations = [
         Relation(source, target, label, kind=kind, score=score, directed=directed)

@@ -1,7 +1,6 @@
 """A Doc as the models see it: its words, which are the tokens that are not white space."""
 
 from itertools import pairwise
-from typing import cast
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
@@ -38,4 +37,4 @@ class Words:
         return int(self._bounds.searchsorted(word, side="right")) - 1
 
     def span(self, start: int, stop: int) -> Span:
-        return cast(Span, self.doc[int(self.tokens[start]) : int(self.tokens[stop - 1]) + 1])
+        return self.doc[int(self.tokens[start]) : int(self.tokens[stop - 1]) + 1]

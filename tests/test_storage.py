@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_eventx import Argument, DataError, Event, Relation, from_record, to_record
 
-from .helpers import CORPUS, without_scores
+from .helpers import CORPUS, record, without_scores
 
 
 def through_docbin(doc):
@@ -98,10 +98,25 @@ def test_retokenizing_moves_nothing(doc):
 
 
 def test_a_trigger_merged_into_a_longer_token_grows_to_it(doc):
+    before = to_record(doc)
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[1:3])
     assert doc._.events[0].trigger.text == "storm hit"
-    assert len(through_docbin(doc)._.event_relations) == 2
+    assert to_record(through_docbin(doc)) == before
+
+
+def test_what_a_slice_left_out_overwrites_nothing(blank, doc):
+    first = from_record(blank, record("A crowd met the mayor.", [("met", "Meet", {})]))
+    joined = Doc.from_docs([first, doc[6:].as_doc(copy_user_data=True)], ensure_whitespace=False)
+    assert [event.trigger.text for event in joined._.events] == ["met", "laid off"]
+
+
+def test_partial_labels_move_with_the_text(blank):
+    doc = from_record(blank, CORPUS[0] | {"labelled": {"triggers": [[2, 30]], "types": True}})
+    part = doc[6:].as_doc(copy_user_data=True)
+    assert to_record(part)["labelled"] == {"triggers": [[0, 8]], "types": True}
+    joined = Doc.from_docs([blank("Hi. "), doc])
+    assert to_record(joined)["labelled"] == {"triggers": [[6, 34]], "types": [[4, 58]]}
 
 
 def test_reading_events_keeps_few_docs_alive(blank):

@@ -44,7 +44,7 @@ class _Document:
                 # A trigger is one span, so a discontinuous mention keeps its first part.
                 gaps = (a for a, b in pairwise(anchors) if b != (a[0], a[1] + 1))
                 (sentence, start), (_, last) = anchors[0], next(gaps, anchors[-1])
-                span = self.text.span(start, last + 1, sentence)
+                span = self.text.span(start, last + 1, sentence=sentence)
                 self.mentions.append(_Mention("_".join(ids), sentence, markable.tag, span))
 
     def record(self, layers: dict[str, list[int]], **fields: Any) -> Record:

@@ -17,7 +17,10 @@ def read_maven(path: Path) -> Iterator[Placed]:
             document = parse_json(line)
             text = TokenizedText(sentence["tokens"] for sentence in document["content"])
             events = [
-                {"type": event["type"], **text.span(*mention["offset"], mention["sent_id"])}
+                {
+                    "type": event["type"],
+                    **text.span(*mention["offset"], sentence=mention["sent_id"]),
+                }
                 for event in document["events"]
                 for mention in event["mention"]
             ]

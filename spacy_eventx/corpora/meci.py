@@ -15,15 +15,16 @@ def read_meci(path: Path) -> Iterator[Placed]:
         sentences: list[str] = []
         events: list[dict[str, Any]] = []
         positions: dict[str, int] = {}
-        causes, judged = set(), set()
+        causes: set[tuple[int, int]] = set()
+        judged = set()
         for place, (kind, *cells) in read_rows(file):
             with reading(place):
                 if kind == "Text":
                     sentences = [cell for cell in cells if cell]
                 elif kind == "Event":
-                    name, word, _, start = cells
+                    name, word, _, offset = cells
                     positions[name] = len(events)
-                    events.append(_whole_words(" ".join(sentences), word, int(start)))
+                    events.append(_whole_words(" ".join(sentences), word, int(offset)))
                 else:
                     first, second = positions[cells[0]], positions[cells[1]]
                     judged.add((min(first, second), max(first, second)))

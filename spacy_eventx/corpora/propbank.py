@@ -72,16 +72,19 @@ def _to_record(name: str, sentences: list[tuple[list[str], list[Row]]], roles: R
         for column, word in enumerate(predicates, start=_FIRST_ARGUMENT):
             if _is_event(table[word]):
                 arguments: list[dict[str, Any]] = [
-                    {"role": role, **text.span(start, stop, sentence)}
+                    {"role": role, **text.span(start, stop, sentence=sentence)}
                     for label, start, stop in _brackets([row[column] for row in table])
                     if (role := roles.role(table[word][_ROLESET], label, words[start]))
                 ]
-                events.append({**text.span(word, word + 1, sentence), "arguments": arguments})
+                events.append(
+                    {**text.span(word, word + 1, sentence=sentence), "arguments": arguments}
+                )
         # A noun is a predicate whether or not it is an event ("price"), so nouns stay unjudged.
-        for is_noun, run in groupby(range(len(words)), lambda i, t=table: _is_noun(t[i])):
-            if not is_noun:
-                positions = list(run)
-                judged.append(text.bounds(positions[0], positions[-1] + 1, sentence))
+        judged += [
+            text.bounds(word, word + 1, sentence)
+            for word, row in enumerate(table)
+            if not _is_noun(row)
+        ]
     return text.record(id=name, events=events, labelled={"triggers": judged, "arguments": True})
 
 

@@ -32,7 +32,7 @@ class TokenizedText:
             raise DataError(f"tokens {start}-{stop} are not among the {limit - first} there are")
         return self._starts[first + start], self._starts[first + stop] - 1
 
-    def span(self, start: int, stop: int, sentence: int | None = None) -> dict[str, Any]:
+    def span(self, start: int, stop: int, *, sentence: int | None = None) -> dict[str, Any]:
         return dict(zip(("start", "end"), self.bounds(start, stop, sentence), strict=True))
 
     def sentence_bounds(self, sentence: int) -> tuple[int, int]:

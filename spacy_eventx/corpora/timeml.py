@@ -71,7 +71,8 @@ def _read_document(file: Path) -> tuple[dict[str, Any], dict[str, int]]:
     body = root.find("TEXT")
     if body is None:
         raise KeyError("TEXT")
-    text, events, positions = body.text or "", [], {}
+    text, positions = body.text or "", {}
+    events: list[dict[str, int]] = []
     for element in body:
         words, tail = "".join(element.itertext()), element.tail or ""
         if element.tag == "EVENT":

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, cast
 
 import numpy as np
+import torch
 from spacy.tokens import Doc
 from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 from thinc.layers.pytorchwrapper import forward as torch_forward
@@ -120,7 +121,7 @@ def _convert_inputs(
     ids[mask] = np.concatenate([window.pieces for window in windows])
     device = cast(TransformerShim, model.shims[0]).device
     arrays = {"input_ids": ids, "attention_mask": mask.astype(np.int64)}
-    kwargs = {name: xp2torch(array, device=device) for name, array in arrays.items()}
+    kwargs = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
     return ArgsKwargs(args=(), kwargs=kwargs), lambda _: None
 
 

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 
 _EXACT_DISTANCES = 8
 _FARTHEST_BUCKET = 15
+_MAX_BETWEEN = 256
 
 
 class Head(nn.Module):
@@ -92,7 +93,7 @@ class PairHead(Head):
         as_first, as_second = self.project_triggers(vectors[events]).chunk(2, dim=-1)
         first_term, first_factor = as_first[which[0]].chunk(2, dim=-1)
         second_term, second_factor = as_second[which[1]].chunk(2, dim=-1)
-        positions, inside = _pad_ranges(first, second + 1)
+        positions, inside = _pad_ranges(first, (second + 1).minimum(first + _MAX_BETWEEN))
         counts = inside.sum(dim=1)
         words = F.gelu(self.project(vectors))
         between = F.embedding_bag(positions[inside], words, counts.cumsum(0) - counts, mode="max")

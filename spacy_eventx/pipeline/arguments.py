@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..events import Argument, Event
+from ..events import Argument, Event, Place
 from ..gold import Coverage
 from ..models.query import Query
 from ..words import Words
@@ -74,7 +74,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
             for position, argument in sorted(found, key=lambda item: item[1].key):
                 arguments[position].append(argument)
             doc._.events = [
-                replace(event, arguments=arguments[position])
+                replace(event, trigger=Place(doc, event.anchor), arguments=arguments[position])
                 for position, event in enumerate(doc._.events)
             ]
 

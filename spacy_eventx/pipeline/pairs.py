@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..events import SYMMETRIC_LABELS, Event, Relation
-from ..gold import Coverage, trigger_pair
+from ..gold import Coverage, TriggerPair, trigger_pair
 from ..models.query import Query
 from ..words import Words
 from .loss import Floats, Mask, as_score, softmax
@@ -82,7 +82,7 @@ class PairScorer(Task[Pair, Relation]):
         coverage, links = Coverage.of(gold), self._links(gold)
         if not (links or coverage.labels(self.kind)):
             return
-        columns = defaultdict(list)
+        columns: dict[TriggerPair, list[int]] = defaultdict(list)
         for link in links:
             forward = 1 + 2 * self.label_index(link.label, self.labels)
             if not link.directed or link.label in SYMMETRIC_LABELS:
