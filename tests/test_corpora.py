@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import spacy
 
 from spacy_eventx import DataError, from_record
 from spacy_eventx.corpora import READERS
@@ -37,12 +38,12 @@ and <EVENT eid="e3">left</EVENT>.</TEXT>
 def read(blank, tmp_path):
     """Write the files, and read the first of them, or else the whole folder."""
 
-    def read(name, files, folder=False):
+    def read(name, files, folder=False, nlp=blank):
         for file, content in files.items():
             (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / file).write_text(content)
+            (tmp_path / file).write_text(content, encoding="utf-8")
         [(_, record)] = READERS[name](tmp_path if folder else tmp_path / next(iter(files)))
-        return from_record(blank, record)
+        return from_record(nlp, record)
 
     return read
 
@@ -170,6 +171,55 @@ def test_propbank(read):
         repr(*doc._.events) == "Event('sold', '', agent='Ann', patient='cars', recipient='to Bo')"
     )
     assert "cars" not in labelled(doc, "triggers")
+
+
+def test_dense_links_go_by_event_ids(read):
+    rows = ["a\te1\te3\tii", "a\te1\te2\tv", "a\te1\tt0\tb"]
+    doc = read("tddiscourse", {"tdd/man/a.tsv": "\n".join(rows), "tempeval3/a.tml": TIMEML})
+    assert links(doc) == [("left", "INCLUDES", "bought", True)]
+    assert len(Coverage.of(doc).pairs["temporal"]) == 2
+
+
+def test_causal_timebank(read):
+    xml = """<Document><token id="1" sentence="0">Floods</token>
+    <token id="2" sentence="0">followed</token><token id="3" sentence="0">rain</token>
+    <Markables><EVENT id="7"><token_anchor id="1"/></EVENT>
+    <EVENT id="8"><token_anchor id="3"/></EVENT></Markables>
+    <Relations><CLINK><source id="8"/><target id="7"/></CLINK></Relations></Document>"""
+    assert links(read("causal-timebank", {"a.xml": xml})) == [("rain", "CAUSES", "Floods", True)]
+
+
+@pytest.mark.parametrize(("name", "complete"), [("oneie", TOKENS), ("geneva", [])])
+def test_oneie(read, name, complete):
+    event = {"event_type": "Rescue", "trigger": {"start": 4, "end": 5}}
+    window = {
+        "wnd_id": "w",
+        "tokens": TOKENS,
+        "sentence_starts": [0, 3],
+        "entity_mentions": [{"id": "m", "start": 3, "end": 4}],
+        "event_mentions": [event | {"arguments": [{"entity_id": "m", "role": "Agent"}]}],
+    }
+    doc = read(name, {"a.json": json.dumps(window)})
+    assert repr(*doc._.events) == "Event('pulled', 'Rescue', Agent='Crews')"
+    assert ([len(sentence) for sentence in doc.sents], labelled(doc, "types")) == ([3, 7], complete)
+
+
+def test_fewfc(read):
+    event = {"type": "buy", "trigger": {"span": [3, 5]}, "args": {"sub": [{"span": [0, 3]}]}}
+    row = {"id": "a", "content": "甲厂 收购乙厂", "events": [event]}
+    doc = read("fewfc", {"a.json": json.dumps(row)}, nlp=spacy.blank("zh"))
+    assert repr(*doc._.events) == "Event('收购', 'buy', sub='甲厂')"
+
+
+def test_duee_fin_takes_the_closest_occurrences(read):
+    roles = {"buyer": "甲厂", "target": "乙厂", "环节": "收购", "price": "十元"}
+    arguments = [{"role": role, "argument": words} for role, words in roles.items()]
+    event = {"trigger": "收购", "event_type": "buy", "arguments": arguments}
+    row = {"id": "a", "title": "收购消息", "text": "甲厂收购乙厂", "event_list": [event]}
+    with pytest.warns(DataWarning, match="left out 2 arguments"):
+        doc = read("duee-fin", {"a.json": json.dumps(row)}, nlp=spacy.blank("zh"))
+    assert repr(*doc._.events) == "Event('收购', 'buy', buyer='甲厂', target='乙厂')"
+    assert doc._.events[0].trigger.start_char == 7
 
 
 @pytest.mark.parametrize("name", sorted(READERS))

@@ -2,62 +2,17 @@
 
 import warnings
 from collections.abc import Iterator
-from itertools import combinations, groupby, pairwise
+from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from typing import Any
 
 from ..errors import DataError, DataWarning
 from ..gold_files import Placed
-from ..records import Record
-from .reading import TokenizedText, find_files, read_rows, reading
+from .cat import CatDocument, Mention
+from .reading import find_files, read_rows, reading
 
 # Gao et al. (2019) leave mentions of these classes out of the candidate pairs.
 _UNSCORED_CLASSES = ("ASPECTUAL", "CAUSATIVE", "PERCEPTION", "REPORTING")
-
-
-class _Mention(NamedTuple):
-    token_ids: str
-    sentence: int
-    tag: str
-    span: dict[str, Any]
-
-
-class _Document:
-    def __init__(self, file: Path) -> None:
-        self.name = file.name.split(".")[0]
-        root = ElementTree.parse(file).getroot()
-        tokens = list(root.iter("token"))
-        sentences = [list(group) for _, group in groupby(tokens, lambda t: t.attrib["sentence"])]
-        self.sentence_numbers = [sentence[0].attrib["sentence"] for sentence in sentences]
-        self.text = TokenizedText([_word(token) for token in sentence] for sentence in sentences)
-        places = {
-            token.attrib["t_id"]: (index, position)
-            for index, sentence in enumerate(sentences)
-            for position, token in enumerate(sentence)
-        }
-        self.mentions = []
-        for markable in root.iterfind("Markables/*"):
-            ids = [anchor.attrib["t_id"] for anchor in markable.iter("token_anchor")]
-            if ids and markable.tag.removeprefix("NEG_").startswith("ACTION_"):
-                anchors = sorted(places[token_id] for token_id in ids)
-                # A trigger is one span, so a discontinuous mention keeps its first part.
-                gaps = (a for a, b in pairwise(anchors) if b != (a[0], a[1] + 1))
-                (sentence, start), (_, last) = anchors[0], next(gaps, anchors[-1])
-                span = self.text.span(start, last + 1, sentence=sentence)
-                self.mentions.append(_Mention("_".join(ids), sentence, markable.tag, span))
-
-    def record(self, layers: dict[str, list[int]], **fields: Any) -> Record:
-        labelled = {
-            layer: [self.text.sentence_bounds(sentence) for sentence in sentences]
-            for layer, sentences in layers.items()
-        }
-        events = [mention.span for mention in self.mentions]
-        return self.text.record(id=self.name, events=events, labelled=labelled, **fields)
-
-
-def _word(token: ElementTree.Element) -> str:
-    return (token.text or "").strip() or "-"
 
 
 def read_ecbplus(path: Path) -> Iterator[Placed]:
@@ -66,7 +21,7 @@ def read_ecbplus(path: Path) -> Iterator[Placed]:
     listed = {line for _, (line,) in read_rows(listing)}
     for file in find_files(path, "*ecb*.xml"):
         with reading(file):
-            document = _Document(file)
+            document = CatDocument(file)
             prefix = document.name.replace("_", ",")
             numbers = enumerate(document.sentence_numbers)
             labelled = [index for index, number in numbers if f"{prefix},{number}" in listed]
@@ -83,7 +38,7 @@ def read_eventstoryline(path: Path, *, benchmark_pairs: bool = False) -> Iterato
     link_files = {file.stem: file for file in find_files(links, "*.tab")}
     for file in find_files(path / "annotated_data/v0.9", "*.xml"):
         with reading(file):
-            document = _Document(file)
+            document = CatDocument(file)
         relations = _read_links(link_files.get(document.name), document.mentions)
         sentences = sorted({mention.sentence for mention in document.mentions})
         pairs = {"causal": _benchmark_pairs(document.mentions)} if benchmark_pairs else {}
@@ -93,7 +48,7 @@ def read_eventstoryline(path: Path, *, benchmark_pairs: bool = False) -> Iterato
         yield str(file), record
 
 
-def _benchmark_pairs(mentions: list[_Mention]) -> list[tuple[int, int]]:
+def _benchmark_pairs(mentions: list[Mention]) -> list[tuple[int, int]]:
     scored = [
         i for i, mention in enumerate(mentions) if not mention.tag.endswith(_UNSCORED_CLASSES)
     ]
@@ -102,7 +57,7 @@ def _benchmark_pairs(mentions: list[_Mention]) -> list[tuple[int, int]]:
     ]
 
 
-def _read_links(file: Path | None, mentions: list[_Mention]) -> list[dict[str, Any]]:
+def _read_links(file: Path | None, mentions: list[Mention]) -> list[dict[str, Any]]:
     positions = {mention.token_ids: index for index, mention in enumerate(mentions)}
     ways: dict[tuple[int, int], set[tuple[int, int]]] = {}
     for place, row in read_rows(file) if file else ():

@@ -1,11 +1,11 @@
-"""TimeML's events, and MATRES's order of their starts."""
+"""TimeML's events, and the temporal links that three corpora add to them."""
 
 import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from ..errors import DataError, DataWarning
@@ -17,12 +17,22 @@ from .reading import find_files, read_rows, reading
 _CLEAN_START = re.compile(r"(?:^|\s)[\"(]?$")
 _CLEAN_END = re.compile(r"[,.;:!?\")]*(?:\s|$)")
 # Each label's name here, and whether it points from the second event to the first.
-_MATRES_LABELS = {
-    "BEFORE": ("BEFORE", False),
-    "AFTER": ("BEFORE", True),
-    "EQUAL": ("SIMULTANEOUS", False),
-    "VAGUE": (None, False),
+_LABELS = {
+    **dict.fromkeys(("before", "b"), ("BEFORE", False)),
+    **dict.fromkeys(("after", "a"), ("BEFORE", True)),
+    **dict.fromkeys(("equal", "s"), ("SIMULTANEOUS", False)),
+    **dict.fromkeys(("vague", "v"), (None, False)),
+    "i": ("INCLUDES", False),
+    "ii": ("INCLUDES", True),
 }
+
+
+class _Link(NamedTuple):
+    place: str
+    document: str
+    first: str  # the id of an event, or of an event instance
+    second: str
+    verdict: str
 
 
 def read_timeml(path: Path) -> Iterator[Placed]:
@@ -34,31 +44,57 @@ def read_timeml(path: Path) -> Iterator[Placed]:
 
 
 def read_matres(path: Path) -> Iterator[Placed]:
-    """A link file of MATRES. The TempEval-3 texts are in `tempeval3`, beside its folder."""
-    folder = path.resolve().parent.parent / "tempeval3"
+    """A link file of MATRES, which names event instances."""
+    links = []
+    for place, row in read_rows(path):
+        with reading(place):
+            document, _, _, first, second, verdict = row
+        links.append(_Link(place, document, f"ei{first}", f"ei{second}", verdict))
+    return _join_texts(path, links)
+
+
+def read_dense_links(path: Path) -> Iterator[Placed]:
+    """A link file of TimeBank-Dense or TDDiscourse. Links to time expressions are not read."""
+    links = []
+    for place, row in read_rows(path):
+        with reading(place):
+            document, first, second, verdict = row
+        if not (first.startswith("t") or second.startswith("t")):
+            links.append(_Link(place, document, first, second, verdict))
+    return _join_texts(path, links)
+
+
+def _join_texts(path: Path, links: list[_Link]) -> Iterator[Placed]:
+    """Put the links on their texts. A vague pair is one that was judged and has no link."""
+    folders = (parent / "tempeval3" for parent in path.resolve().parents)
+    folder = next(filter(Path.is_dir, folders), None)
+    if folder is None:
+        raise DataError(f"{path}: its texts must be in a folder tempeval3, beside or above it")
     files = {file.stem: file for file in find_files(folder, "*.tml")}
-    rows_by_document = defaultdict(list)
-    for place, (name, *cells) in read_rows(path):
-        if name not in files:
-            raise DataError(f"{place}: {name}.tml is not in {folder}")
-        rows_by_document[name].append((place, cells))
-    for name, rows in rows_by_document.items():
+    by_document = defaultdict(list)
+    for link in links:
+        if link.document not in files:
+            raise DataError(f"{link.place}: {link.document}.tml is not in {folder}")
+        if link.verdict.strip().lower() not in _LABELS:
+            raise DataError(f"{link.place}: {link.verdict!r} is not a temporal label")
+        by_document[link.document].append(link)
+    for name, own_links in by_document.items():
         with reading(files[name]):
             fields, positions = _read_document(files[name])
         judged, relations = [], []
-        for place, cells in rows:
-            with reading(place):
-                _, _, first, second, verdict = cells
-                label, backward = _MATRES_LABELS[verdict.strip().upper()]
-            ends = [positions.get(f"ei{number}") for number in (first, second)]
+        for link in own_links:
+            ends = [positions.get(link.first), positions.get(link.second)]
             if None in ends:
-                message = f"{place}: left out, as {name}.tml lacks one of its events."
+                message = f"{link.place}: left out, as {name}.tml lacks one of its events."
                 warnings.warn(message, DataWarning, stacklevel=2)
                 continue
             judged.append(ends)
+            label, backward = _LABELS[link.verdict.strip().lower()]
             if label:
                 source, target = reversed(ends) if backward else ends
-                relations.append({"source": source, "target": target, "label": label})
+                relations.append(
+                    {"source": source, "target": target, "label": label, "kind": "temporal"}
+                )
         layers = {"labelled": ["triggers", "temporal"], "pairs": {"temporal": judged}}
         with reading(files[name]):
             record = parse_record(fields | layers | {"relations": relations})
@@ -66,7 +102,7 @@ def read_matres(path: Path) -> Iterator[Placed]:
 
 
 def _read_document(file: Path) -> tuple[dict[str, Any], dict[str, int]]:
-    """A record's fields, and the position among its events of each event instance."""
+    """A record's fields, and the position among its events of each event and instance id."""
     root = ElementTree.parse(file).getroot()
     body = root.find("TEXT")
     if body is None:
@@ -90,4 +126,4 @@ def _read_document(file: Path) -> tuple[dict[str, Any], dict[str, int]]:
     }
     created = root.find("DCT/TIMEX3")
     date = None if created is None else created.attrib["value"][:10]
-    return {"id": file.stem, "date": date, "text": text, "events": events}, instances
+    return {"id": file.stem, "date": date, "text": text, "events": events}, positions | instances
