@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .days import iso_day
 from .events import Event, Relation
 from .storage import read_graph, write_graph
 
@@ -67,15 +68,6 @@ def set_reference_date(doc: Doc, value: str | datetime.date | None) -> None:
         doc.user_data.pop(_REFERENCE_DATE, None)
     else:
         doc.user_data[_REFERENCE_DATE] = iso_day(value)
-
-
-def iso_day(value: str | datetime.date) -> str:
-    """The day of a date, datetime or ISO 8601 string, in its own time zone, as YYYY-MM-DD."""
-    text = value.isoformat() if isinstance(value, datetime.date) else value
-    try:
-        return datetime.datetime.fromisoformat(text.strip()).date().isoformat()
-    except (AttributeError, ValueError):
-        raise ValueError(f"{value!r} is not an ISO 8601 day, such as 2024-03-06") from None
 
 
 def register_extensions() -> None:

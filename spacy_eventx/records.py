@@ -7,21 +7,20 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
-    StrictInt,
     ValidationError,
     field_validator,
     model_validator,
 )
 
+from .days import written_day
 from .errors import DataError
 from .events import KIND_OF_LABEL, relation_kind
-from .extensions import iso_day
 from .storage import check_version
 
 FORMAT_VERSION = 1
 EVENT_LAYERS = ("triggers", "types", "arguments", "factuality")
 
-Range = tuple[StrictInt, StrictInt]
+Range = tuple[int, int]
 Label = Annotated[str, Field(min_length=1)]
 Score = Annotated[float, Field(ge=0, le=1)]
 
@@ -30,10 +29,17 @@ class _Fields(BaseModel):
     # Unknown fields are kept, so that the reader can name them.
     model_config = ConfigDict(extra="allow")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
 
 class SpanRecord(_Fields):
-    start: StrictInt
-    end: StrictInt
+    start: int
+    end: int
     text: str | None = None
     score: Score = 1.0
 
@@ -50,8 +56,8 @@ class EventRecord(SpanRecord):
 
 
 class RelationRecord(_Fields):
-    source: StrictInt
-    target: StrictInt
+    source: int
+    target: int
     label: Label
     kind: str = ""
     score: Score = 1.0
@@ -83,7 +89,7 @@ class Record(_Fields):
     @field_validator("date")
     @classmethod
     def _normalize_date(cls, date: str | None) -> str | None:
-        return iso_day(date) if date else None
+        return written_day(date) if date else None
 
     @field_validator("labelled", mode="before")
     @classmethod

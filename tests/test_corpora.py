@@ -91,9 +91,17 @@ def test_maven_causal(read):
     assert links(doc) == [("fell", "CAUSES", "pulled us", False)]
 
 
-def test_qanom(read):
-    rows = ["qasrl_id,sentence,target_idx,is_verbal", *["s,The sale of a building,1,True"] * 2]
-    doc = read("qanom", {"a.csv": "\n".join([*rows, "s,The sale of a building,4,FALSE"])})
+@pytest.mark.parametrize("separator", [",", ";", "\t", ", "])
+def test_qanom(read, separator):
+    rows = [
+        "qasrl_id,Sentence,target_idx,is_verbal",
+        ",,,",
+        *["s,The sale of a building,1,True"] * 2,
+    ]
+    doc = read(
+        "qanom",
+        {"a.csv": "\n".join([*rows, "s,The sale of a building,4,FALSE"]).replace(",", separator)},
+    )
     assert (triggers(doc), labelled(doc, "triggers")) == (["sale"], ["sale", "building"])
 
 

@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-import spacy
 
 from spacy_eventx import from_record
 
@@ -13,9 +12,10 @@ from .helpers import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```python" in p.read_text("utf-8")], ids=str)
-def test_examples(page, shipped, capsys, monkeypatch):
-    monkeypatch.setattr(spacy, "load", {"en_eventx": shipped}.get)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```python" in p.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_examples(page, capsys):
     blocks = r"```python\n(.*?)```\s+```text\n(.*?)```"
     examples = re.findall(blocks, page.read_text("utf-8"), re.DOTALL)
     assert len(examples) == page.read_text("utf-8").count("```python")

@@ -64,6 +64,26 @@ def test_a_file_saved_on_windows_reads_the_same(blank, tmp_path):
     assert [*map(to_record, read_gold(blank, saved))] == [*map(to_record, read_gold(blank, clean))]
 
 
+@pytest.mark.parametrize(
+    "date",
+    ["2024/03/17", "17.03.2024", "3/17/2024", "March 17, 2024", "Sun, 17 Mar 2024 23:00 EST"],
+)
+def test_a_date_may_be_spelt_in_any_clear_way(blank, date):
+    assert from_record(blank, {"text": "", "date": date})._.reference_date == "2024-03-17"
+
+
+@pytest.mark.parametrize("date", ["03/06/2024", "17/03/24", "March 2024", "Monday", "soon"])
+def test_an_unclear_date_is_refused(blank, date):
+    with pytest.raises(DataError, match="not clearly one day"):
+        from_record(blank, {"text": "", "date": date})
+
+
+def test_nulls_and_whole_floats_from_a_data_frame(blank):
+    event = {"start": 10.0, "end": 17.0, "type": None, "arguments": None}
+    doc = from_record(blank, {"text": TEXT, "events": [event], "relations": None})
+    assert repr(doc._.events) == "(Event('flooded', ''),)"
+
+
 def test_a_misspelt_field_is_named(blank, tmp_path):
     path = write_jsonl(tmp_path / "data.jsonl", [{"text": TEXT, "event": EVENTS}])
     with pytest.warns(DataWarning, match="line 1: the field 'event' is not used"):

@@ -6,7 +6,7 @@ import typer
 from rich.console import Console
 
 from ..conversion import to_record
-from ..extensions import iso_day
+from ..days import written_day
 from ..inputs import find_inputs, read_inputs
 from .event_table import print_events
 from .messages import plain_messages, show_error
@@ -15,7 +15,7 @@ from .pipelines import DEFAULT_MODEL, GpuOption, ModelOption, load_pipeline
 
 def _check_date(date: str | None) -> str | None:
     try:
-        return None if date is None else iso_day(date)
+        return None if date is None else written_day(date)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import DataError, DataWarning
 from ..gold_files import Placed
 from .cat import CatDocument, Mention
-from .reading import find_files, read_rows, reading
+from .reading import find_files, read_table, reading
 
 # Gao et al. (2019) leave mentions of these classes out of the candidate pairs.
 _UNSCORED_CLASSES = ("ASPECTUAL", "CAUSATIVE", "PERCEPTION", "REPORTING")
@@ -17,8 +17,8 @@ _UNSCORED_CLASSES = ("ASPECTUAL", "CAUSATIVE", "PERCEPTION", "REPORTING")
 
 def read_ecbplus(path: Path) -> Iterator[Placed]:
     """The folder `ECB+_LREC2014`. Only the sentences in its list are labelled."""
-    [listing] = find_files(path, "ECBplus_coreference_sentences.csv")
-    listed = {line for _, (line,) in read_rows(listing)}
+    listing = find_files(path, "ECBplus_coreference_sentences.csv")[0]
+    listed = {",".join(row) for _, row in read_table(listing)}
     for file in find_files(path, "*ecb*.xml"):
         with reading(file):
             document = CatDocument(file)
@@ -60,7 +60,7 @@ def _benchmark_pairs(mentions: list[Mention]) -> list[tuple[int, int]]:
 def _read_links(file: Path | None, mentions: list[Mention]) -> list[dict[str, Any]]:
     positions = {mention.token_ids: index for index, mention in enumerate(mentions)}
     ways: dict[tuple[int, int], set[tuple[int, int]]] = {}
-    for place, row in read_rows(file) if file else ():
+    for place, row in read_table(file) if file else ():
         with reading(place):
             first, second, label = row
             if label not in ("PRECONDITION", "FALLING_ACTION", "null"):

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..gold_files import Placed
 from ..records import parse_record
-from .reading import find_files, read_rows, reading
+from ..text_files import read_lines
+from .reading import find_files, reading
 
 
 def read_meci(path: Path) -> Iterator[Placed]:
@@ -17,7 +18,9 @@ def read_meci(path: Path) -> Iterator[Placed]:
         positions: dict[str, int] = {}
         causes: set[tuple[int, int]] = set()
         judged = set()
-        for place, (kind, *cells) in read_rows(file):
+        for place, line in read_lines(file):
+            # Not a table: its quotation marks are part of the text.
+            kind, *cells = line.rstrip("\t").split("\t")
             with reading(place):
                 if kind == "Text":
                     sentences = [cell for cell in cells if cell]
@@ -35,6 +38,8 @@ def read_meci(path: Path) -> Iterator[Placed]:
             bounds.append((start, start + len(sentence)))
             start += len(sentence) + 1
         with reading(file):
+            if not sentences:
+                raise KeyError("Text")
             record = parse_record(
                 {
                     "id": file.name.removesuffix(".ann.tsvx"),

@@ -11,9 +11,9 @@ import conllu
 from ..errors import DataWarning
 from ..gold_files import Placed
 from ..records import Record
-from ..text_files import read_text
+from ..text_files import read_lines, read_text
 from .propbank_roles import RoleMap
-from .reading import TokenizedText, read_rows, reading
+from .reading import TokenizedText, reading
 
 _TAG, _ROLESET, _FIRST_ARGUMENT = 4, 7, 8
 # Auxiliaries, the copula and modal uses of "go" and "get".
@@ -31,7 +31,7 @@ def read_propbank(path: Path) -> Iterator[Placed]:
     root = sources.parent.parent.parent
     roles = RoleMap(root / "propbank-frames/frames")
     unlabelled = unmatched = 0
-    for _, (name,) in read_rows(path):
+    for _, name in read_lines(path):
         source = sources / name.strip()
         folder = root / "propbank-release/data/google/ewt" / source.parent.name / "00"
         skeleton = folder / source.with_suffix(".gold_skel").name

@@ -1,5 +1,6 @@
 """What the readers share."""
 
+import csv
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
@@ -11,7 +12,7 @@ from conllu.exceptions import ParseException
 
 from ..errors import DataError
 from ..records import Record, parse_record
-from ..text_files import blame, read_lines
+from ..text_files import blame, open_text
 
 
 class TokenizedText:
@@ -53,7 +54,7 @@ def reading(place: str | Path) -> Iterator[None]:
             raise
         except KeyError as error:
             raise DataError(f"{error} is missing") from None
-        except (ParseError, ParseException, ValueError, IndexError, TypeError) as error:
+        except (ParseError, ParseException, csv.Error, ValueError, IndexError, TypeError) as error:
             raise DataError(f"not in the expected format: {error}") from None
 
 
@@ -65,6 +66,15 @@ def find_files(path: Path, pattern: str) -> list[Path]:
     return files
 
 
-def read_rows(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """The cells of each tab-separated line that is not blank, with its place."""
-    return ((place, line.split("\t")) for place, line in read_lines(path))
+def read_table(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """The trimmed cells of each row that is not empty, with its place."""
+    with open_text(path) as file, reading(path):
+        lines = list(file)
+        first = next((line for line in lines if line.strip()), "")
+        rows = csv.reader(lines, delimiter=max("\t,;", key=first.count), skipinitialspace=True)
+        numbered = [(rows.line_num, [cell.strip() for cell in row]) for row in rows]
+    for number, cells in numbered:
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield f"{path}, line {number}", cells

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from ..errors import DataError, DataWarning
 from ..gold_files import Placed
 from ..records import parse_record
-from .reading import find_files, read_rows, reading
+from .reading import find_files, read_table, reading
 
 # The tokenizer can be relied on to split a trigger from these neighbours.
 _CLEAN_START = re.compile(r"(?:^|\s)[\"(]?$")
@@ -46,17 +46,17 @@ def read_timeml(path: Path) -> Iterator[Placed]:
 def read_matres(path: Path) -> Iterator[Placed]:
     """A link file of MATRES, which names event instances."""
     links = []
-    for place, row in read_rows(path):
+    for place, row in read_table(path):
         with reading(place):
             document, _, _, first, second, verdict = row
-        links.append(_Link(place, document, f"ei{first}", f"ei{second}", verdict))
+            links.append(_Link(place, document, f"ei{int(first)}", f"ei{int(second)}", verdict))
     return _join_texts(path, links)
 
 
 def read_dense_links(path: Path) -> Iterator[Placed]:
     """A link file of TimeBank-Dense or TDDiscourse. Links to time expressions are not read."""
     links = []
-    for place, row in read_rows(path):
+    for place, row in read_table(path):
         with reading(place):
             document, first, second, verdict = row
         if not (first.startswith("t") or second.startswith("t")):
@@ -75,7 +75,7 @@ def _join_texts(path: Path, links: list[_Link]) -> Iterator[Placed]:
     for link in links:
         if link.document not in files:
             raise DataError(f"{link.place}: {link.document}.tml is not in {folder}")
-        if link.verdict.strip().lower() not in _LABELS:
+        if link.verdict.lower() not in _LABELS:
             raise DataError(f"{link.place}: {link.verdict!r} is not a temporal label")
         by_document[link.document].append(link)
     for name, own_links in by_document.items():
@@ -89,7 +89,7 @@ def _join_texts(path: Path, links: list[_Link]) -> Iterator[Placed]:
                 warnings.warn(message, DataWarning, stacklevel=2)
                 continue
             judged.append(ends)
-            label, backward = _LABELS[link.verdict.strip().lower()]
+            label, backward = _LABELS[link.verdict.lower()]
             if label:
                 source, target = reversed(ends) if backward else ends
                 relations.append(
