@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from spacy_eventx.models.encoder import shim_of
 from spacy_eventx.models.head_modules import ArgumentHead, PairHead
 from spacy_eventx.models.weights import dump_weights, read_weights, save_as_int8
-from spacy_eventx.pipeline.arguments import _best_tags
 from spacy_eventx.pipeline.loss import partial_cross_entropy
+from spacy_eventx.pipeline.span_tags import best_spans, best_tags
 from spacy_eventx.training.optimizer import make_adamw, warmup_decay
 from spacy_eventx.words import Words
 
@@ -54,13 +54,24 @@ def test_the_partial_loss_matches_autograd():
     assert not gradient[2].any()
 
 
-@given(st.integers(0, 1000), st.integers(1, 5))
+@given(st.integers(0, 1000), st.integers(1, 4))
 def test_viterbi_finds_the_best_valid_tags(seed, length):
-    scores = np.random.default_rng(seed).normal(size=(length, 3))
-    paths = ["".join(tags) for tags in product("012", repeat=length)]
-    valid = [list(map(int, path)) for path in paths if "02" not in "0" + path]
-    best = max(valid, key=lambda path: scores[range(length), path].sum())
-    assert _best_tags(scores).tolist() == best
+    scores = np.random.default_rng(seed).normal(size=(length, 5))
+    valid = [
+        path
+        for path in product(range(5), repeat=length)
+        if all(
+            tag not in (2, 4) or before in (tag - 1, tag) for before, tag in pairwise([0, *path])
+        )
+    ]
+    assert best_tags(scores) == list(max(valid, key=lambda path: scores[range(length), path].sum()))
+
+
+def test_labels_compete_for_a_span():
+    first = [[0.4, 0.6, 0], [0.3, 0, 0.7], [1, 0, 0]]
+    second = [[0.2, 0.8, 0], [0.1, 0, 0.9], [0.75, 0, 0.25]]
+    assert list(best_spans(np.stack([first, second], axis=1))) == [(1, 0, 2, 0.75)]
+    assert list(best_spans(np.zeros((3, 0, 3)))) == []
 
 
 def test_int8_weights_are_small_and_close():

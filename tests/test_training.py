@@ -199,7 +199,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(transformer, tmp_path, monkey
         "components.eventx_encoder.model.name": str(transformer),
         "components.eventx_encoder.model.frozen_layers": 1,
         "training.max_steps": 6,
-        "training.eval_frequency": 3,
+        "initialize.before_init.evaluations": 2,
     }
     config = load_config(ROOT / "configs/en_eventx.cfg", overrides=overrides)
     update, steps = spacy.Language.update, []

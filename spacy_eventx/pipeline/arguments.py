@@ -1,6 +1,7 @@
 """`eventx_arguments`: finds each event's arguments.
 
-Every role has its own begin/inside/outside tags, so spans of different roles may overlap.
+Every role has its own begin/inside/outside tags. Spans of different roles may overlap only if
+some do in the training data; otherwise the roles compete for each word.
 """
 
 from collections import defaultdict
@@ -9,7 +10,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -18,11 +18,13 @@ from ..gold import Coverage
 from ..models.query import Query
 from ..words import Words
 from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
+from .span_tags import BEGIN, INSIDE, OUTSIDE, best_spans
 from .task import Survey, Task
 
-_OUTSIDE, _BEGIN, _INSIDE = range(3)
 # Most words play no role. Starting from that saves the first steps of training.
 _PRIOR = np.array([4, 0, 0], dtype=np.float32)
+# A role that is this unlikely on every word is not worth decoding.
+_SURELY_OUTSIDE = 0.9
 
 EventContext = tuple[Words, range, int]
 EventArgument = tuple[int, Argument]  # with the position of its event
@@ -34,6 +36,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
     def __init__(self, *args: Any, reach: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.reach = reach
+        self.cfg["roles_overlap"] = False
 
     @property
     def outputs(self) -> list[str]:
@@ -50,6 +53,8 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
                     survey.unlearnable["arguments outside the trigger's sentence or reach"] += 1
                 elif argument.anchor.start < ends.get(argument.role, 0):
                     survey.unlearnable["arguments that overlap another of their role"] += 1
+                elif argument.anchor.start < max(ends.values(), default=0):
+                    self.cfg["roles_overlap"] = True
                 ends[argument.role] = argument.anchor.end
 
     def ask(self, words: Words) -> Iterator[tuple[Query, EventContext]]:
@@ -61,12 +66,12 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         words, context, position = subject
         probabilities = softmax(_by_role(logits))
         labels = self.labels
-        # Where "outside" wins every word, it also wins the path.
-        for role in np.flatnonzero(probabilities.argmax(axis=2).any(axis=0)).tolist():
-            for start, stop, score in _best_spans(probabilities[:, role]):
+        likely = np.flatnonzero(probabilities[:, :, OUTSIDE].min(axis=0) < _SURELY_OUTSIDE)
+        for roles in likely[:, None] if self.cfg["roles_overlap"] else [likely]:
+            for role, start, stop, score in best_spans(probabilities[:, roles]):
                 if score >= self.threshold:
                     span = words.span(context[start], context.start + stop)
-                    yield position, Argument(span, labels[role], score=as_score(score))
+                    yield position, Argument(span, labels[roles[role]], score=as_score(score))
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[EventArgument]]) -> None:
         for doc, found in zip(docs, findings, strict=True):
@@ -87,14 +92,14 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
             query = self._query(words, event)
             allowed = np.ones((len(query.context), len(self.labels), 3), dtype=bool)
             if complete:
-                allowed[:] = tags[_OUTSIDE]
+                allowed[:] = tags[OUTSIDE]
             for argument in event.arguments:
                 role = self.label_index(argument.role, self.labels)
                 span = words.locate(argument.anchor)
                 start, stop = (max(end - query.context.start, 0) for end in (span.start, span.stop))
                 if _contains(query.context, span):
-                    allowed[start:stop, role] = tags[_INSIDE]
-                    allowed[start, role] = tags[_BEGIN]
+                    allowed[start:stop, role] = tags[INSIDE]
+                    allowed[start, role] = tags[BEGIN]
                 else:
                     allowed[start:stop, role] = True
             yield query, allowed
@@ -117,30 +122,3 @@ def _by_role(logits: Floats) -> Floats:
 
 def _contains(outer: range, inner: range) -> bool:
     return outer.start <= inner.start and inner.stop <= outer.stop
-
-
-def _best_spans(probabilities: Floats) -> Iterator[tuple[int, int, float]]:
-    """The spans of one role's best tags. Each is as probable as the least sure of its tags."""
-    tags = _best_tags(np.log(probabilities.clip(min=1e-30)))
-    for start in np.flatnonzero(tags == _BEGIN).tolist():
-        stop = start + 1
-        while stop < len(tags) and tags[stop] == _INSIDE:
-            stop += 1
-        ends = 1 - probabilities[stop, _INSIDE] if stop < len(tags) else 1
-        inside = probabilities[start + 1 : stop, _INSIDE].min(initial=1)
-        yield start, stop, float(min(probabilities[start, _BEGIN], inside, ends))
-
-
-def _best_tags(log_probabilities: Floats) -> NDArray[np.int64]:
-    """Viterbi, under the one rule that "inside" follows "begin" or "inside"."""
-    totals = [0.0, -np.inf, -np.inf]
-    previous = []
-    for outside, begin, inside in log_probabilities.tolist():
-        best = totals.index(max(totals))
-        best_open = _BEGIN if totals[_BEGIN] >= totals[_INSIDE] else _INSIDE
-        previous.append((best, best, best_open))
-        totals = [totals[best] + outside, totals[best] + begin, totals[best_open] + inside]
-    tags = [totals.index(max(totals))]
-    for step in previous[:0:-1]:
-        tags.append(step[tags[-1]])
-    return np.array(tags[::-1])
