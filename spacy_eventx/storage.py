@@ -40,16 +40,19 @@ class Graph:
         return dict(links)
 
     @cached_property
-    def _positions(self) -> dict[Any, int]:
-        positions: dict[Any, int] = {}
+    def _positions(self) -> dict[Any, list[int]]:
+        positions = defaultdict(list)
         for position, event in enumerate(self.events):
-            positions.setdefault(event, position)
-            positions.setdefault((event, event.arguments), position)
+            positions[event.key].append(position)
         return positions
 
     def position(self, event: Event) -> int | None:
         """Where `event` is in `events`. Its arguments tell equal events apart."""
-        return self._positions.get((event, event.arguments), self._positions.get(event))
+        positions = self._positions.get(event.key, [])
+        if len(positions) > 1:
+            alike = [p for p in positions if self.events[p].arguments == event.arguments]
+            positions = alike or positions
+        return positions[0] if positions else None
 
 
 def read_graph(doc: Doc) -> Graph:
