@@ -73,7 +73,7 @@ def test_a_bad_document_is_reported_and_the_rest_are_read(model, tmp_path):
     [
         (["extract", "missing.txt"], "missing.txt: no such file"),
         (["extract", "articles.csv"], "cannot read .csv files"),
-        (["extract", "-", "--date", "3/6/24"], "ISO 8601"),
+        (["extract", "-", "--date", "3/6/24"], "is not clearly one day"),
         (["extract", "-", "--model", "missing"], "Can't find model 'missing'"),
         (["extract", "-", "--model", "blank:en"], "no eventx components"),
         (["convert", "missing.jsonl", "out.spacy"], "missing.jsonl: No such file"),
