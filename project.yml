@@ -15,8 +15,17 @@ vars:
   # For `package`
   name: "my_events"
   version: "1.0.0"
-  # For `en_eventx`
+  # For `en_eventx` and the `paper-` workflows
   corpora: "assets/corpora"
+  # For the `paper-` workflows. Empty means the method's first benchmark, or its config's model.
+  corpus: ""
+  language_model: ""
+  # Overrides of the config, as for `spacy train`, and a name for the scores that they give.
+  settings: ""
+  variant: ""
+  seeds: 1
+  # 0 runs all the folds.
+  folds: 0
 
 assets:
   - dest: "assets/corpora/downloads/propbank-release.tar.gz"
@@ -46,6 +55,10 @@ assets:
 workflows:
   train: [convert, fit, evaluate]
   en_eventx: [en_eventx-prepare, en_eventx-fit, en_eventx-export, en_eventx-score]
+  paper-qa: [benchmark-qa]
+  paper-generator: [benchmark-generator]
+  paper-causal: [benchmark-causal]
+  paper-temporal: [benchmark-temporal]
 
 commands:
   - name: convert
@@ -90,3 +103,23 @@ commands:
     help: "Score en_eventx/ on the test sets"
     script:
       - "python -m scripts.score en_eventx training/en_eventx/data/test training/scores"
+
+  - name: benchmark-qa
+    help: "Convert a benchmark, train question answering on it and write its scores"
+    script:
+      - "python -m scripts.papers.run qa '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"
+
+  - name: benchmark-generator
+    help: "Convert a benchmark, train PosEKE-GPT2 on it and write its scores"
+    script:
+      - "python -m scripts.papers.run generator '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"
+
+  - name: benchmark-causal
+    help: "Convert a benchmark, train KIGP on it and write its scores"
+    script:
+      - "python -m scripts.papers.run causal '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"
+
+  - name: benchmark-temporal
+    help: "Convert a benchmark, train PETR on it and write its scores"
+    script:
+      - "python -m scripts.papers.run temporal '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"

@@ -14,6 +14,7 @@ Offsets = tuple[int, int]
 TriggerPair = tuple[Offsets, Offsets]
 Layers = Mapping[str, Literal[True] | Sequence[Offsets]]
 
+_WANTED = "eventx_wanted_pairs"
 _KEY = "eventx_coverage"
 
 
@@ -25,6 +26,16 @@ def trigger_pair(first: Event, second: Event) -> TriggerPair:
     """Two triggers' offsets, in text order."""
     one, other = offsets(first), offsets(second)
     return (one, other) if one <= other else (other, one)
+
+
+def want_pairs(doc: Doc, pairs: Mapping[str, set[TriggerPair]]) -> None:
+    """Have only these pairs scored on a Doc that is being evaluated: no others would count."""
+    if pairs:
+        doc.user_data[_WANTED] = dict(pairs)
+
+
+def wanted_pairs(doc: Doc) -> Mapping[str, set[TriggerPair]]:
+    return doc.user_data.get(_WANTED, {})
 
 
 class Coverage:

@@ -15,7 +15,7 @@ Scores = dict[str, Any]
 Scorer = Callable[..., Scores]
 
 
-class _Tally:
+class Tally:
     """Counts matches between sets of tuples whose first item is a label."""
 
     def __init__(self, name: str) -> None:
@@ -58,7 +58,7 @@ class _Judge:
 
 def score_triggers(examples: Iterable[Example], **kwargs: Any) -> Scores:
     """`trigger`: span and type, leaving out Other. `trigger_span`: the span of any event."""
-    typed, spans = _Tally("trigger"), _Tally("trigger_span")
+    typed, spans = Tally("trigger"), Tally("trigger_span")
     for example in examples:
         judge = _Judge(example)
         sides = example.predicted._.events, judge.gold
@@ -79,7 +79,7 @@ def score_triggers(examples: Iterable[Example], **kwargs: Any) -> Scores:
 
 def score_arguments(examples: Iterable[Example], **kwargs: Any) -> Scores:
     """An argument is right if its span, its role and its event's trigger are."""
-    tally = _Tally("argument")
+    tally = Tally("argument")
     for example in examples:
         judge = _Judge(example)
         tally.add(
@@ -96,9 +96,47 @@ def score_arguments(examples: Iterable[Example], **kwargs: Any) -> Scores:
     return tally.scores()
 
 
+def score_textee(examples: Iterable[Example]) -> Scores:
+    """TextEE's six measures (Huang et al. 2024). CasEE's four are the first of them.
+
+    I and C are identification and classification. A + asks for the right trigger as well.
+    """
+    tallies = [Tally(name) for name in ("TI", "TC", "AI", "AC", "AI+", "AC+")]
+    for example in examples:
+        judge = _Judge(example)
+        predicted, gold = (_textee_items(judge, doc._.events) for doc in (example.x, example.y))
+        for tally, *sides in zip(tallies, predicted, gold, strict=True):
+            tally.add(*sides)
+    return {name: value for tally in tallies for name, value in tally.scores().items()}
+
+
+def _textee_items(judge: _Judge, events: Iterable[Event]) -> list[set[Any]]:
+    events = [event for event in events if event.type != OTHER]
+    triggers = [(event.type, offsets(event)) for event in judge.within("types", events)]
+    arguments = [
+        (argument.role, argument.anchor, event.type, offsets(event))
+        for event in judge.within("arguments", events)
+        if judge.knows(event)
+        for argument in event.arguments
+    ]
+    return [
+        {("", place) for _, place in triggers},
+        set(triggers),
+        {("", *argument[1:3]) for argument in arguments},
+        {argument[:3] for argument in arguments},
+        {("", *argument[1:]) for argument in arguments},
+        set(arguments),
+    ]
+
+
+def score_events(examples: Iterable[Example], **kwargs: Any) -> Scores:
+    examples = list(examples)
+    return score_triggers(examples) | score_arguments(examples)
+
+
 def score_relations(examples: Iterable[Example], *, kind: str, **kwargs: Any) -> Scores:
     """A link is right if its triggers, label and direction are; `_undirected` ignores the last."""
-    directed, undirected = _Tally(kind), _Tally(f"{kind}_undirected")
+    directed, undirected = Tally(kind), Tally(f"{kind}_undirected")
     for example in examples:
         judge = _Judge(example)
         sides = [
@@ -134,6 +172,10 @@ def make_trigger_scorer() -> Scorer:
 
 def make_argument_scorer() -> Scorer:
     return score_arguments
+
+
+def make_event_scorer() -> Scorer:
+    return score_events
 
 
 def make_relation_scorer(kind: str) -> Scorer:

@@ -36,5 +36,8 @@ class Words:
     def sentence_index(self, word: int) -> int:
         return int(self._bounds.searchsorted(word, side="right")) - 1
 
+    def text(self, word: int) -> str:
+        return self.doc[int(self.tokens[word])].text
+
     def span(self, start: int, stop: int) -> Span:
         return self.doc[int(self.tokens[start]) : int(self.tokens[stop - 1]) + 1]

@@ -5,9 +5,17 @@ import pytest
 import spacy
 import torch
 from hypothesis import settings
-from transformers import BertConfig, BertModel, BertTokenizer
+from tokenizers.pre_tokenizers import ByteLevel
+from transformers import (
+    BertConfig,
+    BertForMaskedLM,
+    BertTokenizer,
+    GPT2Config,
+    GPT2LMHeadModel,
+    GPT2Tokenizer,
+)
 
-from .helpers import CORPUS, make_pipeline, train
+from .helpers import CORPUS, make_pipeline, make_prompted, train
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -32,7 +40,22 @@ def transformer(tmp_path_factory):
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
     )
-    BertModel(config).save_pretrained(folder)
+    BertForMaskedLM(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gpt(tmp_path_factory):
+    """A folder with a tiny, untrained GPT-2, whose pieces are bytes."""
+    folder = tmp_path_factory.mktemp("gpt")
+    pieces = ["<|endoftext|>", *sorted(ByteLevel.alphabet())]
+    vocab = {piece: i for i, piece in enumerate(pieces)}
+    GPT2Tokenizer(vocab=vocab, merges=[]).save_pretrained(folder)
+    torch.manual_seed(0)
+    no_dropout = dict.fromkeys(["attn_pdrop", "embd_pdrop", "resid_pdrop"], 0.0)
+    sizes = {"n_embd": 48, "n_layer": 2, "n_head": 2, "n_positions": 128}
+    config = GPT2Config(vocab_size=len(pieces), initializer_range=0.1, **sizes, **no_dropout)
+    GPT2LMHeadModel(config).save_pretrained(folder)
     return folder
 
 
@@ -45,6 +68,12 @@ def blank():
 def tiny(transformer):
     """A pipeline that knows `CORPUS` by heart."""
     return train(make_pipeline(transformer))
+
+
+@pytest.fixture(scope="session")
+def prompted(transformer):
+    """The prompted models of the four components, knowing `CORPUS` by heart."""
+    return train(make_prompted(transformer), steps=120)
 
 
 @pytest.fixture(scope="session")

@@ -76,6 +76,23 @@ def make_pipeline(transformer, heads=HEADS, graph=True, window=32):
     return nlp
 
 
+PROMPTED = {
+    "eventx_triggers": {"@architectures": "eventx.TriggerQuestions.v1"},
+    "eventx_arguments": {"@architectures": "eventx.ArgumentQuestions.v1"},
+    "eventx_causal": {"@architectures": "eventx.KIGP.v1", "graph_units": 16},
+    "eventx_temporal": {"@architectures": "eventx.PETR.v1"},
+}
+
+
+def make_prompted(transformer, heads=HEADS, lang="en", **settings):
+    fix_random_seed(0)
+    nlp = spacy.blank(lang)
+    for name in heads:
+        model = PROMPTED[name] | {"name": str(transformer), **settings}
+        nlp.add_pipe(name, config={"model": model, "lr_scale": 3.0, "loss_weight": 1.0})
+    return nlp
+
+
 def examples_of(nlp, records=CORPUS, **options):
     return [make_example(nlp, from_record(nlp, r), **options) for r in records]
 

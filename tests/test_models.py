@@ -6,8 +6,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_eventx.models.encoder import shim_of
 from spacy_eventx.models.head_modules import ArgumentHead, PairHead
+from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.models.weights import dump_weights, read_weights, save_as_int8
 from spacy_eventx.pipeline.loss import partial_cross_entropy
 from spacy_eventx.pipeline.span_tags import best_spans, best_tags
@@ -22,10 +22,10 @@ TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=60).
 def test_windows_hold_every_word_once(tiny, text, size):
     words = Words(tiny.make_doc(text))
     windows = shim_of(tiny.get_pipe("eventx_encoder").model).splitter.windows(words, size)
-    assert [word for window in windows for word in window.words] == list(range(len(words)))
+    assert sum(len(window.reads) for window in windows) == len(words)
     for window in windows:
         assert len(window.pieces) <= size
-        assert len(set(window.first_pieces)) == len(window.words)
+        assert window.reads == sorted(set(window.reads))
         assert (window.pieces[0], window.pieces[-1]) == (2, 3)
         assert not {0, 2, 3, 4} & set(window.pieces[1:-1])
 

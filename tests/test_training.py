@@ -8,8 +8,9 @@ from spacy.util import load_config
 
 from spacy_eventx import DataError, Event, from_record, to_record
 from spacy_eventx.errors import DataWarning
-from spacy_eventx.models import encoder, transformer_shim
-from spacy_eventx.models.shared import head_of
+from spacy_eventx.models import transformer_shim
+from spacy_eventx.models.headed import head_of
+from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.training import resume
 from spacy_eventx.training.warm_start import warm_start
 from spacy_eventx.words import Words
@@ -31,7 +32,7 @@ TEXTS = [data["text"] for data in CORPUS]
 
 
 def encoder_module(nlp):
-    return encoder.shim_of(nlp.get_pipe("eventx_encoder").model)._model
+    return shim_of(nlp.get_pipe("eventx_encoder").model)._model
 
 
 def encoder_weights(nlp):
@@ -172,7 +173,7 @@ def test_recomputing_and_bfloat16_give_the_same_gradient(transformer, monkeypatc
     nlp = train(make_pipeline(transformer), steps=0)
     monkeypatch.setattr(transformer_shim, "has_bfloat16", lambda device: False)
     plain = encoder_gradient(nlp, examples_of(nlp))
-    monkeypatch.setattr(encoder, "_MAX_KEPT_PIECES", 0)
+    monkeypatch.setattr(transformer_shim, "_MAX_KEPT_STATES", 0)
     torch.testing.assert_close(encoder_gradient(nlp, examples_of(nlp)), plain)
     monkeypatch.setattr(transformer_shim, "has_bfloat16", lambda device: True)
     halved = encoder_gradient(nlp, examples_of(nlp))

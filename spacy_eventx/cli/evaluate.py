@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..training.evaluation import score_pipeline
+from ..training.evaluation import score_pipeline, write_scores
 from .messages import plain_messages
 from .pipelines import DEFAULT_MODEL, GpuOption, ModelOption, load_pipeline
 
@@ -31,5 +30,4 @@ def evaluate(
             table.add_row(measure, *(f"{100 * scores[f'{measure}_{m}']:.1f}" for m in "prf"))
         Console().print(table)
         if output:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            output.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+            write_scores(scores, output)

@@ -1,8 +1,10 @@
 import typer
 
+from .build_knowledge import build_knowledge
 from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
+from .search_prompts import search_prompts
 
 app = typer.Typer(
     help="Events, arguments, causes and order from text.",
@@ -10,5 +12,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract, convert, evaluate):
+for command in (extract, convert, evaluate, build_knowledge):
     app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    search_prompts
+)

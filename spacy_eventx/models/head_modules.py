@@ -2,11 +2,14 @@
 
 Each takes `vectors` (words, width) and `queries` (queries, columns), whose rows are a sentence
 gap, then the start and stop of the context and of each trigger, as positions in `vectors`.
+A `hinted` head also takes a vector per query for its topic words, or per trigger for knowledge.
 """
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from .interaction_graph import InteractionGraph
 
 _EXACT_DISTANCES = 8
 _FARTHEST_BUCKET = 15
@@ -14,8 +17,6 @@ _MAX_BETWEEN = 256
 
 
 class Head(nn.Module):
-    """Begins with `project` and ends with `output`, whose shapes tell how to rebuild it."""
-
     def __init__(self, width: int, projected: int, hidden: int, outputs: int, dropout: float):
         super().__init__()
         self.project = nn.Linear(width, projected)
@@ -30,29 +31,40 @@ class Head(nn.Module):
 class TriggerHead(Head):
     """Scores each word of each context by itself."""
 
-    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float) -> None:
+    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float, hinted: bool):
         super().__init__(width, hidden, width + hidden, outputs, dropout)
+        if hinted:
+            self.hint = _silent(width, hidden)
 
-    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, queries: Tensor, topics: Tensor | None = None) -> Tensor:
         positions, inside = _pad_ranges(queries[:, 1], queries[:, 2])
         words = self.drop(vectors[positions[inside]])
-        return self.output(torch.cat([words, F.gelu(self.project(words))], dim=-1))
+        state = self.project(words)
+        if topics is not None:
+            state = state + self.hint(topics).repeat_interleave(inside.sum(dim=1), dim=0)
+        return self.output(torch.cat([words, F.gelu(state)], dim=-1))
 
 
 class ArgumentHead(Head):
     """Reads each context once per event, with BiLSTMs that are told where the trigger is."""
 
-    def __init__(self, width: int, outputs: int, *, hidden: int, depth: int, dropout: float):
+    def __init__(
+        self, width: int, outputs: int, *, hidden: int, depth: int, dropout: float, hinted: bool
+    ):
         super().__init__(width, hidden, hidden, outputs, dropout)
         self.project_trigger = nn.Linear(width, 2 * hidden)
         self.distance = nn.Embedding(2 * _FARTHEST_BUCKET + 1, hidden)
         nn.init.normal_(self.distance.weight, std=0.3)
         self.layers = nn.ModuleList(_BiLSTM(hidden) for _ in range(depth))
+        if hinted:
+            self.hint = _silent(width, 2 * hidden)
 
-    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, queries: Tensor, topics: Tensor | None = None) -> Tensor:
         vectors = self.drop(vectors)
         words = self.project(vectors)
         triggers = self.project_trigger(vectors[queries[:, 3]])
+        if topics is not None:
+            triggers = triggers + self.hint(topics)
         lengths = queries[:, 2] - queries[:, 1]
         first_rows = lengths.cumsum(0) - lengths
         states, rows = [], []
@@ -76,7 +88,7 @@ class ArgumentHead(Head):
 class PairHead(Head):
     """Scores a pair from its two triggers, the words between them and their distance."""
 
-    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float) -> None:
+    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float, hinted: bool):
         super().__init__(width, hidden, hidden, outputs, dropout)
         self.project_triggers = nn.Linear(width, 4 * hidden)
         self.combine = nn.Linear(2 * hidden, hidden)
@@ -84,8 +96,11 @@ class PairHead(Head):
         self.sentence_gap = nn.Embedding(_FARTHEST_BUCKET + 1, hidden)
         for embedding in (self.distance, self.sentence_gap):
             nn.init.normal_(embedding.weight, std=0.1)
+        if hinted:
+            self.hint_graph = InteractionGraph(width, hidden, mentions=1)
+            self.hint = _silent(2 * hidden, hidden)
 
-    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, queries: Tensor, knowledge: Tensor | None = None) -> Tensor:
         vectors = self.drop(vectors)
         gap, first, second = queries[:, 0], queries[:, 3], queries[:, 5]
         # An event is in many pairs, so it is projected once.
@@ -100,6 +115,10 @@ class PairHead(Head):
         state = self.combine(torch.cat([first_factor * second_factor, between], dim=-1))
         state = state + first_term + second_term
         state = state + self.distance(_bucket(second - first)) + self.sentence_gap(_bucket(gap))
+        if knowledge is not None:
+            nodes = torch.cat([vectors[queries[:, [3, 5]]], knowledge], dim=1)
+            nodes = F.layer_norm(nodes, nodes.shape[-1:])
+            state = state + self.hint(self.hint_graph(nodes).flatten(1))
         return self.output(self.drop(F.gelu(state)))
 
 
@@ -120,6 +139,13 @@ class _BiLSTM(nn.Module):
         rightward = self.rightward(states)[0]
         leftward = self.leftward(states[rows, mirrored])[0][rows, mirrored]
         return self.norm(states + self.mix(torch.cat([rightward, leftward], dim=-1)))
+
+
+def _silent(inputs: int, outputs: int) -> nn.Linear:
+    """A layer that starts with no effect, so that it can join a trained head."""
+    layer = nn.Linear(inputs, outputs, bias=False)
+    nn.init.zeros_(layer.weight)
+    return layer
 
 
 def _pad_ranges(starts: Tensor, stops: Tensor) -> tuple[Tensor, Tensor]:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 from thinc.api import Model
-from thinc.types import Floats2d, Ints2d
+from thinc.types import Floats1d, Floats2d
 
 from .query import Query
 
@@ -19,6 +19,7 @@ class Encoding:
 
     vectors: Floats2d
     n_tokens: int
+    embed: Callable[[str], Floats1d]  # any text, by the encoder's word embeddings alone
     close_batch: Callable[[], None] | None = None
     gradient: Floats2d | None = None
 
@@ -27,24 +28,29 @@ class Encoding:
 ENCODINGS: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
 
 
-def build_listener() -> Model[list[Query], tuple[Floats2d, Ints2d]]:
-    """Gives the vectors that the queries cover, and a row of positions in them per query.
+def build_listener(hint: Model | None = None) -> Model[list[Query], tuple[Any, ...]]:
+    """Gives the vectors that the queries cover, a row of positions in them per query, and hints.
 
     A row is the sentence gap, then the start and stop of the context and of each trigger.
     """
-    return Model("eventx_listener", _forward)
+    return Model("eventx_listener", _forward, init=_init, layers=[hint] if hint else [])
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    for hint in model.layers:
+        hint.init(hint, X=X)
 
 
 def _forward(
     model: Model, queries: list[Query], is_train: bool
-) -> tuple[tuple[Floats2d, Ints2d], Callable[[Any], list[Query]]]:
+) -> tuple[tuple[Any, ...], Callable[[Any], list[Query]]]:
     parts: list[tuple[Encoding, slice, slice]] = []
     rows, size = [], 0
-    for doc, group in groupby(queries, key=lambda query: query.doc):
+    for doc, group in groupby(queries, key=lambda query: query.words.doc):
         of_doc = list(group)
         start = min(query.context.start for query in of_doc)
         stop = max(query.context.stop for query in of_doc)
-        parts.append((_encoding_of(doc), slice(start, stop), slice(size, size + stop - start)))
+        parts.append((encoding_of(doc), slice(start, stop), slice(size, size + stop - start)))
         for query in of_doc:
             bounds = [end for r in (query.context, *query.triggers) for end in (r.start, r.stop)]
             rows.append([query.sentence_gap, *(bound - start + size for bound in bounds)])
@@ -58,10 +64,11 @@ def _forward(
             encoding.gradient[words] += d_vectors[place]
         return []
 
-    return (vectors, model.ops.asarray2i(rows, dtype="int64")), backprop
+    hints = [hint.predict(queries) for hint in model.layers]
+    return (vectors, model.ops.asarray2i(rows, dtype="int64"), *hints), backprop
 
 
-def _encoding_of(doc: Doc) -> Encoding:
+def encoding_of(doc: Doc) -> Encoding:
     encoding = ENCODINGS.get(doc)
     if encoding is None:
         raise ValueError(

@@ -2,7 +2,8 @@
 
 import os
 from functools import cached_property, partial
-from typing import Any
+from itertools import takewhile
+from typing import Any, cast
 
 import safetensors.torch
 import srsly
@@ -10,8 +11,10 @@ import torch
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-from thinc.api import ArgsKwargs
+from thinc.api import ArgsKwargs, Optimizer, torch2xp, xp2torch
+from thinc.types import Floats1d
 from torch.utils.checkpoint import checkpoint
+from transformers import AutoModel
 
 from .weights import dump_weights, read_weights
 from .wordpieces import WordpieceSplitter
@@ -19,6 +22,13 @@ from .wordpieces import WordpieceSplitter
 # A forked child hangs in OpenMP once its parent has run torch on several threads.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
+ALL_LAYERS = -1
+# The name of the parameters that a wrapper adds to a pretrained model.
+_NEW_TOKENS = "new_tokens"
+# Training keeps about 90 bytes for each piece, layer and unit of width. Past this many of those,
+# it trades a third more time for that memory.
+_MAX_KEPT_STATES = 48_000_000
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -32,8 +42,19 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 class TransformerShim(HFShim):
-    def __init__(self, frozen_layers: int) -> None:
-        super().__init__(HFObjects(None, None, None, {}, {}), grad_scaler_config={})
+    """`loader` makes the module, with `from_pretrained` and `from_config` as `AutoModel` has."""
+
+    def __init__(
+        self,
+        name: str,
+        transformer_config: dict[str, Any] | None = None,
+        frozen_layers: int = 0,
+        loader: Any = AutoModel,
+    ) -> None:
+        empty = HFObjects(None, None, None, {}, {})
+        super().__init__(empty, grad_scaler_config={}, model_cls=loader)
+        self.name = name
+        self.transformer_config = dict(transformer_config or {})
         self.frozen_layers = frozen_layers
         # Whether to run the forward pass again on the way back, rather than keep its activations.
         self.recompute = False
@@ -42,11 +63,22 @@ class TransformerShim(HFShim):
     def is_loaded(self) -> bool:
         return self._model is not None
 
-    def load_pretrained(self, name: str, transformer_config: dict[str, Any]) -> None:
-        self._hfmodel = huggingface_from_pretrained(name, {}, dict(transformer_config))
+    def load_pretrained(self) -> None:
+        if self.is_loaded:
+            return
+        config = dict(self.transformer_config)
+        self._hfmodel = huggingface_from_pretrained(self.name, {}, config, model_cls=self.model_cls)
         # Half-precision checkpoints crash on CPUs.
         self._model = self._hfmodel.transformer.float()
         self._model.config.dtype = torch.float32
+
+    @property
+    def module(self) -> Any:
+        return self._model
+
+    @property
+    def tokenizer(self) -> Any:
+        return self._hfmodel.tokenizer
 
     @property
     def width(self) -> int:
@@ -54,12 +86,21 @@ class TransformerShim(HFShim):
 
     @property
     def max_pieces(self) -> int:
-        return self._hfmodel.tokenizer.model_max_length
+        return self.tokenizer.model_max_length
 
     @cached_property
     def splitter(self) -> WordpieceSplitter:
-        tokenizer = self._hfmodel.tokenizer
-        return WordpieceSplitter(tokenizer.backend_tokenizer, tokenizer.unk_token_id or 0)
+        return WordpieceSplitter(self.tokenizer.backend_tokenizer, self.tokenizer.unk_token_id or 0)
+
+    def embed(self, text: str) -> Floats1d:
+        """The mean of a text's word embeddings, which training leaves as they are."""
+        table = self._model.get_input_embeddings().weight.detach()
+        return cast(Floats1d, torch2xp(table[self.splitter.split_text(text)].mean(dim=0)))
+
+    def expect_pieces(self, count: int) -> None:
+        """Say how many pieces will go forward before the first comes back."""
+        layers = self._model.config.num_hidden_layers
+        self.recompute = count * self.width * layers > _MAX_KEPT_STATES
 
     def predict(self, inputs: ArgsKwargs) -> Any:
         # Thinc would turn dropout back on afterwards, under the feet of other threads.
@@ -79,13 +120,29 @@ class TransformerShim(HFShim):
             output = run(*inputs.args, **inputs.kwargs)
         return output, lambda grads: torch.autograd.backward(*grads.args, **grads.kwargs)
 
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Only new tokens take the `lr_scale` that a component has bound to the optimizer."""
+        for name, parameter in self._model.named_parameters():
+            if parameter.grad is not None:
+                scale = {} if _NEW_TOKENS in name else {"lr_scale": 1.0}
+                arrays: Any = torch2xp(parameter.data), torch2xp(parameter.grad)
+                weights, _ = optimizer((self.id, name), arrays[0], arrays[1], **scale)
+                # In place. Thinc's way wraps the memory anew at each step and keeps every wrapper,
+                # which fragments the heap.
+                parameter.data.copy_(xp2torch(weights, device=parameter.device))
+                parameter.grad.zero_()
+
     def _freeze(self) -> None:
         """Keep the word embeddings fixed, and with `frozen_layers` all that lies below those."""
         self._model.get_input_embeddings().requires_grad_(False)
-        if self.frozen_layers:
-            layers = next(m for m in self._model.modules() if isinstance(m, torch.nn.ModuleList))
-            self._model.embeddings.requires_grad_(False)
-            layers[: self.frozen_layers].requires_grad_(False)
+        if not self.frozen_layers:
+            return
+        pretrained = [p for name, p in self._model.named_parameters() if _NEW_TOKENS not in name]
+        layers = next(m for m in self._model.modules() if isinstance(m, torch.nn.ModuleList))
+        trained = () if self.frozen_layers == ALL_LAYERS else layers[self.frozen_layers :]
+        first_trained = next((p for layer in trained for p in layer.parameters()), None)
+        for parameter in takewhile(lambda p: p is not first_trained, pretrained):
+            parameter.requires_grad_(False)
 
     def to_bytes(self) -> bytes:
         message = srsly.msgpack_loads(super().to_bytes())

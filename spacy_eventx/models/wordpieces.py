@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tokenizers import Tokenizer
 
@@ -16,12 +16,19 @@ _PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _TREEBANK_QUOTES = ("``", "''")
 
 
-class Window(NamedTuple):
-    """One input to the transformer."""
+class Passage(NamedTuple):
+    """One input to a transformer."""
 
-    words: range
     pieces: list[int]
-    first_pieces: list[int]  # for each word, where its first piece is in `pieces`
+    reads: list[int]  # the positions in `pieces` whose vectors are wanted
+
+    @classmethod
+    def of_words(
+        cls, words: Sequence[list[int]], prefix: Sequence[int] = (), suffix: Sequence[int] = ()
+    ) -> Self:
+        """Reads the first piece of each word."""
+        firsts = accumulate(map(len, words[:-1]), initial=len(prefix))
+        return cls([*prefix, *chain.from_iterable(words), *suffix], list(firsts))
 
 
 class WordpieceSplitter:
@@ -38,42 +45,46 @@ class WordpieceSplitter:
         text = [index for index, special in enumerate(sample.special_tokens_mask) if not special]
         self._prefix, self._suffix = sample.ids[: text[0]], sample.ids[text[-1] + 1 :]
 
-    def windows(self, words: Words, size: int) -> list[Window]:
+    def windows(self, words: Words, size: int) -> list[Passage]:
         """Windows of at most `size` pieces that hold each word once, in order."""
-        joined = [False, *(words.ends[:-1] == words.starts[1:]).tolist()]
-        pieces = [
-            self._split(words.doc[token].text, joined[word])
-            for word, token in enumerate(words.tokens.tolist())
-        ]
+        pieces = self.split(words, range(len(words)))
         room = size - len(self._prefix) - len(self._suffix)
-        windows = []
-        for run in _pack(words.sentences, [len(word) for word in pieces], room):
-            inside = pieces[run.start : run.stop]
-            first_pieces = accumulate(map(len, inside[:-1]), initial=len(self._prefix))
-            ids = [*self._prefix, *chain.from_iterable(inside), *self._suffix]
-            windows.append(Window(run, ids, list(first_pieces)))
-        return windows
+        return [
+            Passage.of_words(pieces[run.start : run.stop], self._prefix, self._suffix)
+            for run in pack(words.sentences, [len(word) for word in pieces], room)
+        ]
 
-    def _split(self, word: str, joined: bool) -> list[int]:
+    def split(self, words: Words, part: range) -> list[list[int]]:
+        """The pieces of each word of a part. The lists are shared, and must not be changed."""
+        inside = slice(part.start, part.stop)
+        joined = [False, *(words.ends[inside][:-1] == words.starts[inside][1:]).tolist()]
+        return [
+            self.split_word(words.doc[token].text, joined[word])
+            for word, token in enumerate(words.tokens[inside].tolist())
+        ]
+
+    def split_word(self, word: str, joined: bool = False) -> list[int]:
         word = '"' if word in _TREEBANK_QUOTES else word[:_MAX_WORD_CHARACTERS]
         # Byte-level tokenizers, such as RoBERTa's, make the space part of the word.
-        text = word if joined else f" {word}"
+        return self.split_text(word if joined else f" {word}")[:_MAX_WORD_PIECES]
+
+    def split_text(self, text: str) -> list[int]:
         pieces = self._cache.get(text)
         if pieces is None:
             plain = text.translate(_PLAIN_PUNCTUATION)
             pieces = self._tokenizer.encode(plain, add_special_tokens=False).ids
-            pieces = pieces[:_MAX_WORD_PIECES] or [self._unknown_id]
+            pieces = pieces or [self._unknown_id]
             if len(self._cache) < _MAX_CACHED_WORDS:
                 self._cache[text] = pieces
         return pieces
 
 
-def _pack(sentences: Sequence[range], sizes: Sequence[int], room: int) -> list[range]:
+def pack(sentences: Sequence[range], sizes: Sequence[int], room: int) -> list[range]:
     """Join whole sentences into runs of words that fit the room."""
     runs: list[range] = []
     used = room
     for sentence in sentences:
-        for part in _divide(sentence, sizes, room):
+        for part in divide(sentence, sizes, room):
             size = sum(sizes[part.start : part.stop])
             if used + size <= room:
                 runs[-1], used = range(runs[-1].start, part.stop), used + size
@@ -83,7 +94,7 @@ def _pack(sentences: Sequence[range], sizes: Sequence[int], room: int) -> list[r
     return runs
 
 
-def _divide(sentence: range, sizes: Sequence[int], room: int) -> Iterator[range]:
+def divide(sentence: range, sizes: Sequence[int], room: int) -> Iterator[range]:
     """Cut a sentence that does not fit into even parts, so that no word is left without context."""
     total = sum(sizes[sentence.start : sentence.stop])
     share = total / ceil(total / room)

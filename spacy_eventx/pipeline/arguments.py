@@ -17,9 +17,10 @@ from ..events import Argument, Event, Place
 from ..gold import Coverage
 from ..models.query import Query
 from ..words import Words
+from .learner import Lesson, Survey
 from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
 from .span_tags import BEGIN, INSIDE, OUTSIDE, best_spans
-from .task import Survey, Task
+from .task import Task
 
 # Most words play no role. Starting from that saves the first steps of training.
 _PRIOR = np.array([4, 0, 0], dtype=np.float32)
@@ -37,6 +38,8 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         super().__init__(*args, **kwargs)
         self.reach = reach
         self.cfg["roles_overlap"] = False
+        # The dynamic threshold: how far below the no-answer score an answer may be.
+        self.cfg["answer_margin"] = 0.0
 
     @property
     def outputs(self) -> list[str]:
@@ -64,7 +67,9 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
 
     def decode(self, subject: EventContext, logits: Floats) -> Iterator[EventArgument]:
         words, context, position = subject
-        probabilities = softmax(_by_role(logits))
+        scores = _by_role(logits)
+        scores[:, :, OUTSIDE] -= self.cfg["answer_margin"]
+        probabilities = softmax(scores)
         labels = self.labels
         likely = np.flatnonzero(probabilities[:, :, OUTSIDE].min(axis=0) < _SURELY_OUTSIDE)
         for roles in likely[:, None] if self.cfg["roles_overlap"] else [likely]:
@@ -83,7 +88,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
                 for position, event in enumerate(doc._.events)
             ]
 
-    def teach(self, words: Words, gold: Doc) -> Iterator[tuple[Query, Mask]]:
+    def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
         coverage, tags = Coverage.of(gold), np.eye(3, dtype=bool)
         for event in gold._.events:
             complete = coverage.covers("arguments", event.anchor.start)
@@ -102,7 +107,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
                     allowed[start, role] = tags[BEGIN]
                 else:
                     allowed[start:stop, role] = True
-            yield query, allowed
+            yield Lesson(query, allowed)
 
     def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
         loss, gradient = partial_cross_entropy(_by_role(logits), allowed)
@@ -113,7 +118,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         first, last = (words.sentences[words.sentence_index(trigger[i])] for i in (0, -1))
         start = max(first.start, trigger.start - self.reach)
         stop = min(last.stop, trigger.stop + self.reach)
-        return Query(words.doc, range(start, stop), (trigger,))
+        return Query(words, range(start, stop), (trigger,), event_type=event.type)
 
 
 def _by_role(logits: Floats) -> Floats:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
-from thinc.types import Floats2d
+from thinc.types import Floats1d, Floats2d
 
 from ..models.listener import ENCODINGS, Encoding
 from ..sentences import ensure_sentences
@@ -44,7 +44,7 @@ class Encoder(SavedPipe):
             return [self._batch.encodings[doc] for doc in docs]
         self._close_batch()
         outputs = self.model.predict(docs)
-        return [Encoding(vectors, len(doc)) for doc, vectors in zip(docs, outputs, strict=True)]
+        return [Encoding(v, len(doc), self._embed) for doc, v in zip(docs, outputs, strict=True)]
 
     def set_annotations(self, docs: Iterable[Doc], encodings: Sequence[Encoding]) -> None:
         for doc, encoding in zip(docs, encodings, strict=True):
@@ -63,7 +63,7 @@ class Encoder(SavedPipe):
         docs = [example.predicted for example in examples]
         outputs, backprop = self.model.begin_update(docs)
         encodings = {
-            doc: Encoding(vectors, len(doc), self._close_batch)
+            doc: Encoding(vectors, len(doc), self._embed, self._close_batch)
             for doc, vectors in zip(docs, outputs, strict=True)
         }
         self.set_annotations(encodings, list(encodings.values()))
@@ -79,6 +79,10 @@ class Encoder(SavedPipe):
         self._waiting_optimizer = sgd
         if self._batch is None or _has_gradient(self._batch):
             self._close_batch()
+
+    def _embed(self, text: str) -> Floats1d:
+        shim: Any = next(shim for node in self.model.walk() for shim in node.shims)
+        return shim.embed(text)
 
     def _close_batch(self) -> None:
         batch, self._batch = self._batch, None

@@ -11,6 +11,7 @@ from thinc.api import Model
 from ..scoring import Scorer
 from .arguments import ArgumentFinder
 from .encoder import Encoder
+from .generator import EventGenerator
 from .graph import GraphCloser
 from .pairs import PairScorer
 from .triggers import TriggerFinder
@@ -47,6 +48,7 @@ def make_encoder(nlp: Language, name: str, model: Model) -> Encoder:
         {"@scorers": "eventx.trigger_scorer.v1"},
         threshold=0.35,
         other_threshold=0.5,
+        negative_rate=1.0,
     ),
     default_score_weights=_score_weights("trigger") | {"trigger_span_f": 0.0},
 )
@@ -57,6 +59,7 @@ def make_triggers(
     scorer: Scorer | None,
     threshold: float,
     other_threshold: float,
+    negative_rate: float,
     loss_weight: float,
     lr_scale: float,
 ) -> TriggerFinder:
@@ -65,6 +68,7 @@ def make_triggers(
         model,
         name,
         other_threshold=other_threshold,
+        negative_rate=negative_rate,
         scorer=scorer,
         threshold=threshold,
         loss_weight=loss_weight,
@@ -107,15 +111,48 @@ def make_arguments(
     )
 
 
+@Language.factory(
+    "eventx_generator",
+    assigns=["doc._.events", "doc.spans"],
+    default_config={
+        "model": {"@architectures": "eventx.PosEKE.v1"},
+        "scorer": {"@scorers": "eventx.event_scorer.v1"},
+        "window_sentences": 1,
+        "negative_rate": 1.0,
+        "lr_scale": 5.0,
+    },
+    default_score_weights=_score_weights("trigger") | _score_weights("argument"),
+)
+def make_generator(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    window_sentences: int,
+    negative_rate: float,
+    lr_scale: float,
+) -> EventGenerator:
+    return EventGenerator(
+        nlp.vocab,
+        model,
+        name,
+        window_sentences=window_sentences,
+        negative_rate=negative_rate,
+        scorer=scorer,
+        lr_scale=lr_scale,
+    )
+
+
 def make_pair_scorer(
     nlp: Language,
     name: str,
     model: Model,
     scorer: Scorer | None,
     kind: str,
-    threshold: float,
+    threshold: float | None,
     max_sentence_gap: int,
     max_neighbours: int,
+    negative_rate: float,
     loss_weight: float,
     lr_scale: float,
 ) -> PairScorer:
@@ -126,6 +163,7 @@ def make_pair_scorer(
         kind=kind,
         max_sentence_gap=max_sentence_gap,
         max_neighbours=max_neighbours,
+        negative_rate=negative_rate,
         scorer=scorer,
         threshold=threshold,
         loss_weight=loss_weight,
@@ -145,6 +183,7 @@ for _kind in ("causal", "temporal"):
             threshold=0.4,
             max_sentence_gap=1,
             max_neighbours=24,
+            negative_rate=1.0,
         ),
         default_score_weights=_score_weights(_kind),
         func=make_pair_scorer,

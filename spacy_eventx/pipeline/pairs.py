@@ -9,11 +9,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..events import SYMMETRIC_LABELS, Event, Relation
-from ..gold import Coverage, TriggerPair, trigger_pair
+from ..gold import Coverage, TriggerPair, trigger_pair, wanted_pairs
 from ..models.query import Query
 from ..words import Words
-from .loss import Floats, Mask, as_score, softmax
-from .task import Survey, Task
+from .learner import Lesson, Survey
+from .loss import Floats, as_score, softmax
+from .task import Task
 
 Pair = tuple[Event, Event]  # in text order
 
@@ -26,12 +27,19 @@ class PairScorer(Task[Pair, Relation]):
     """
 
     def __init__(
-        self, *args: Any, kind: str, max_sentence_gap: int, max_neighbours: int, **kwargs: Any
+        self,
+        *args: Any,
+        kind: str,
+        max_sentence_gap: int,
+        max_neighbours: int,
+        negative_rate: float,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.kind = kind
         self.max_sentence_gap = max_sentence_gap
         self.max_neighbours = max_neighbours
+        self.negative_rate = negative_rate
         # The labels whose direction the training data shows.
         self.cfg["directed"] = []
 
@@ -54,14 +62,17 @@ class PairScorer(Task[Pair, Relation]):
                 survey.unlearnable["links beyond max_sentence_gap or max_neighbours"] += 1
 
     def ask(self, words: Words) -> Iterator[tuple[Query, Pair]]:
-        return self._candidates(words, words.doc._.events)
+        candidates = self._candidates(words, words.doc._.events)
+        wanted = wanted_pairs(words.doc).get(self.kind)
+        return (c for c in candidates if wanted is None or trigger_pair(*c[1]) in wanted)
 
     def count_rows(self, query: Query) -> int:
         return 1
 
     def decode(self, subject: Pair, logits: Floats) -> Iterator[Relation]:
         first, second = subject
-        ways = softmax(logits[0])[1:].reshape(-1, 2).tolist()
+        probabilities = softmax(logits[0])
+        ways = probabilities[1:].reshape(-1, 2).tolist()
         options = []
         for label, (forward, backward) in zip(self.labels, ways, strict=True):
             if label in self.cfg["directed"]:
@@ -70,7 +81,7 @@ class PairScorer(Task[Pair, Relation]):
             else:
                 options.append((forward + backward, label, subject, label in SYMMETRIC_LABELS))
         score, label, ends, directed = max(options, key=lambda option: option[0])
-        if score >= self.threshold:
+        if score >= (probabilities[0] if self.threshold is None else self.threshold):
             yield Relation(*ends, label, kind=self.kind, score=as_score(score), directed=directed)
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Relation]]) -> None:
@@ -78,7 +89,7 @@ class PairScorer(Task[Pair, Relation]):
             others = [link for link in doc._.event_relations if link.kind != self.kind]
             doc._.event_relations = others + found
 
-    def teach(self, words: Words, gold: Doc) -> Iterator[tuple[Query, Mask]]:
+    def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
         coverage, links = Coverage.of(gold), self._links(gold)
         if not (links or coverage.labels(self.kind)):
             return
@@ -95,7 +106,7 @@ class PairScorer(Task[Pair, Relation]):
             if triggers in columns or coverage.judged(self.kind, triggers):
                 allowed = np.zeros((1, 1 + 2 * len(self.labels)), dtype=bool)
                 allowed[0, columns.get(triggers, 0)] = True
-                yield query, allowed
+                yield Lesson(query, allowed, 1 if triggers in columns else self.negative_rate)
 
     def _links(self, doc: Doc) -> list[Relation]:
         return [link for link in doc._.event_relations if link.kind == self.kind]
@@ -110,5 +121,5 @@ class PairScorer(Task[Pair, Relation]):
                     break
                 if other != trigger:
                     context = range(trigger.start, max(trigger.stop, other.stop))
-                    query = Query(words.doc, context, (trigger, other), gap)
+                    query = Query(words, context, (trigger, other), gap)
                     yield query, (events[first], events[second])

@@ -1,82 +1,39 @@
-"""What the trigger, argument and pair components share: labels, batching and the update."""
+"""What the trigger, argument and pair components share: queries go in and logits come out."""
 
-import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example
 from spacy.util import minibatch
-from spacy.vocab import Vocab
-from thinc.api import Optimizer, set_dropout_rate
 
-from ..errors import DataWarning
-from ..models.query import Query, QueryModel
-from ..scoring import Scorer
+from ..models.query import Briefing, Query
 from ..words import Words
 from .encoder import Encoder
+from .learner import QUERIES_PER_CALL, Learner, Lesson
 from .loss import Floats, Mask, partial_cross_entropy
-from .saved import SavedPipe
 
 Subject = TypeVar("Subject")
 Finding = TypeVar("Finding")
 
-# Bounds the heads' memory, however long the text.
-_QUERIES_PER_CALL = 512
 
-
-@dataclass
-class Survey:
-    """What a pass over the training data found."""
-
-    labels: set[str]
-    unlearnable: Counter[str]
-
-
-class Task(SavedPipe, Generic[Subject, Finding]):
+class Task(Learner, Generic[Subject, Finding]):
     """A component that puts queries to its model and decodes the logits into findings.
 
-    A subject is what the component needs to remember about one query.
+    A subject is what the component needs to remember about one query. A lesson's answer is a
+    mask of the logits that the gold data allows.
     """
 
-    def __init__(
-        self,
-        vocab: Vocab,
-        model: QueryModel,
-        name: str,
-        *,
-        scorer: Scorer | None,
-        threshold: float,
-        loss_weight: float,
-        lr_scale: float,
-    ) -> None:
-        super().__init__(vocab, model, name)
-        self.cfg["labels"] = []
-        self.scorer = scorer
+    def __init__(self, *args: Any, threshold: Any, loss_weight: float, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.threshold = threshold
         self.loss_weight = loss_weight
-        self.lr_scale = lr_scale
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
-
-    @property
-    def label_data(self) -> list[str]:
-        return list(self.labels)
 
     @property
     def outputs(self) -> list[str]:
         """A name for each column of the model's logits."""
-        raise NotImplementedError
-
-    def survey(self, example: Example, survey: Survey) -> None:
-        """Note an example's labels, and the annotations that this component cannot learn."""
         raise NotImplementedError
 
     def ask(self, words: Words) -> Iterable[tuple[Query, Subject]]:
@@ -86,24 +43,12 @@ class Task(SavedPipe, Generic[Subject, Finding]):
     def decode(self, subject: Subject, logits: Floats) -> Iterable[Finding]:
         raise NotImplementedError
 
-    def teach(self, words: Words, gold: Doc) -> Iterable[tuple[Query, Mask]]:
-        """The queries for a training Doc, each with the logits that the gold data allows."""
-        raise NotImplementedError
-
     def count_rows(self, query: Query) -> int:
         return len(query.context)
 
     def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
         """The loss and its gradient."""
         return partial_cross_entropy(logits, allowed)
-
-    def add_label(self, label: str) -> int:
-        if label in self.labels:
-            return 0
-        if self.model.has_dim("nO"):
-            raise ValueError(f"{self.name} is initialized, so its labels are fixed.")
-        self.cfg["labels"] = [*self.labels, label]
-        return 1
 
     def initialize(
         self,
@@ -112,77 +57,46 @@ class Task(SavedPipe, Generic[Subject, Finding]):
         nlp: Language | None = None,
         labels: list[str] | None = None,
     ) -> None:
-        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
-        survey = Survey({*self.labels, *(labels or ())}, Counter())
-        for example in get_examples():
-            self.survey(example, survey)
-        self.cfg["labels"] = sorted(survey.labels)
-        notices = [f"cannot learn {count} {what}" for what, count in survey.unlearnable.items()]
-        if not self.labels:
-            notices.append("found no labels in the training data, and will predict nothing")
-        for notice in notices:
-            warnings.warn(f"{self.name} {notice}.", DataWarning, stacklevel=2)
-        if self.model.has_dim("nI") is not False:
+        examples = self.find_labels(get_examples, labels)
+        if self.listens:
             self.model.set_dim("nI", self._encoder_width(nlp), force=True)
         self.model.set_dim("nO", max(len(self.outputs), 1), force=True)
-        self.model.initialize()
+        self.model.init(self.model, X=Briefing(self.labels, self.outputs, examples))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Finding]]:
         docs = list(docs)
-        if not self.model.has_dim("nO"):
-            raise ValueError(f"{self.name} has no weights yet. Call nlp.initialize() first.")
-        findings: list[list[Finding]] = [[] for _ in docs]
-        asked = (
-            (query, subject, found)
-            for doc, found in zip(docs, findings, strict=True)
-            for query, subject in (self.ask(Words(doc)) if self.labels else ())
-        )
-        for batch in minibatch(asked, _QUERIES_PER_CALL):
-            logits = self.model.ops.to_numpy(self.model.predict([query for query, *_ in batch]))
-            start = 0
-            for query, subject, found in batch:
-                stop = start + self.count_rows(query)
-                found += self.decode(subject, logits[start:stop])
-                start = stop
+        return self.decode_all(len(docs), self.answers(docs))
+
+    def decode_all(
+        self, n_docs: int, answers: Iterable[tuple[int, Subject, Floats]]
+    ) -> list[list[Finding]]:
+        findings: list[list[Finding]] = [[] for _ in range(n_docs)]
+        for index, subject, logits in answers:
+            findings[index] += self.decode(subject, logits)
         return findings
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples = list(examples)
-        validate_examples(examples, f"{type(self).__name__}.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        set_dropout_rate(self.model, drop)
-        for batch in minibatch(self._lessons(examples), _QUERIES_PER_CALL):
-            logits, backprop = self.model.begin_update([query for query, _ in batch])
-            allowed = np.concatenate([mask for _, mask in batch])
-            loss, gradient = self.compare(self.model.ops.to_numpy(logits), allowed)
-            backprop(self.model.ops.asarray2f(gradient * self.loss_weight))
-            losses[self.name] += loss
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+    def answers(self, docs: Sequence[Doc]) -> Iterator[tuple[int, Subject, Floats]]:
+        """The logits of each query, with its Doc's position and its subject."""
+        self.require_weights()
+        asked = (
+            (query, subject, index)
+            for index, doc in enumerate(docs)
+            for query, subject in (self.ask(Words(doc)) if self.labels else ())
+        )
+        for batch in minibatch(asked, QUERIES_PER_CALL):
+            logits = self.model.ops.to_numpy(self.model.predict([query for query, *_ in batch]))
+            start = 0
+            for query, subject, index in batch:
+                stop = start + self.count_rows(query)
+                yield index, subject, logits[start:stop]
+                start = stop
 
-    def finish_update(self, sgd: Optimizer) -> None:
-        self.model.finish_update(cast(Optimizer, partial(sgd, lr_scale=self.lr_scale)))
-
-    def _lessons(self, examples: Sequence[Example]) -> Iterator[tuple[Query, Mask]]:
-        for example in examples if self.labels else ():
-            yield from self.teach(Words(example.predicted), example.reference)
-
-    def label_index(self, label: str, labels: Sequence[str]) -> int:
-        if label not in labels:
-            raise ValueError(
-                f"{self.name} does not have the label {label!r}. Its labels come from the "
-                "examples that nlp.initialize() was given."
-            )
-        return labels.index(label)
+    def learn(self, lessons: Sequence[Lesson]) -> float:
+        logits, backprop = self.model.begin_update([lesson.query for lesson in lessons])
+        allowed = np.concatenate([lesson.answer for lesson in lessons])
+        loss, gradient = self.compare(self.model.ops.to_numpy(logits), allowed)
+        backprop(self.model.ops.asarray2f(gradient * self.loss_weight))
+        return loss
 
     def _encoder_width(self, nlp: Language | None) -> int:
         width: Any = None

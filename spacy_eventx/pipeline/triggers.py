@@ -17,8 +17,9 @@ from ..events import OTHER, Event
 from ..gold import Coverage
 from ..models.query import Query
 from ..words import Words
+from .learner import Lesson, Survey
 from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
-from .task import Survey, Task
+from .task import Task
 
 # Each group of logits is a softmax whose first class is "no".
 _GROUPS = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
@@ -32,9 +33,14 @@ Sentence = tuple[Words, range]
 class TriggerFinder(Task[Sentence, Event]):
     """Events that a Doc already has are kept, and no new trigger overlaps them."""
 
-    def __init__(self, *args: Any, other_threshold: float, **kwargs: Any) -> None:
+    finds_triggers = True
+
+    def __init__(
+        self, *args: Any, other_threshold: float, negative_rate: float, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.other_threshold = other_threshold
+        self.negative_rate = negative_rate
 
     @property
     def types(self) -> list[str]:
@@ -57,8 +63,8 @@ class TriggerFinder(Task[Sentence, Event]):
                 end = max(end, event.anchor.end)
 
     def ask(self, words: Words) -> Iterator[tuple[Query, Sentence]]:
-        for sentence in words.sentences:
-            yield Query(words.doc, sentence), (words, sentence)
+        for sentence in words.sentences if self.finds_triggers else ():
+            yield Query(words, sentence), (words, sentence)
 
     def decode(self, subject: Sentence, logits: Floats) -> Iterator[Event]:
         words, sentence = subject
@@ -91,7 +97,7 @@ class TriggerFinder(Task[Sentence, Event]):
             new = [e for e in found if taken.isdisjoint(token.i for token in e.trigger)]
             doc._.events = [*given, *new]
 
-    def teach(self, words: Words, gold: Doc) -> Iterator[tuple[Query, Mask]]:
+    def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
         coverage = Coverage.of(gold)
         allowed = np.ones((len(words), len(self.outputs)), dtype=bool)
         for layer, group in (("triggers", _STARTS), ("types", _TYPE)):
@@ -107,9 +113,11 @@ class TriggerFinder(Task[Sentence, Event]):
                 _mark(allowed[:, _TYPE], allowed[:, _TYPE_CONTINUES], trigger, typed)
             elif "" in types:
                 allowed[trigger.start : trigger.stop, _TYPE] = True
-        for sentence in words.sentences:
+        eventful = {words.sentence_index(trigger.start) for trigger in types_by_trigger}
+        for index, sentence in enumerate(words.sentences):
             if not (mask := allowed[sentence.start : sentence.stop]).all():
-                yield Query(words.doc, sentence), mask
+                rate = 1 if index in eventful else self.negative_rate
+                yield Lesson(Query(words, sentence), mask, rate)
 
     def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
         masks = (allowed[:, group] for group in _GROUPS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -10,15 +11,16 @@ from spacy.training import Example
 
 from ..conversion import has_given_sentences
 from ..events import Event
-from ..gold import Coverage
+from ..gold import Coverage, want_pairs
 from ..gold_files import read_gold
+from ..pipeline.graph import GraphCloser
 from ..sentences import set_sentence_starts
 
 
-def make_corpus(path: Path | None) -> Callable[[Language], Iterable[Example]]:
+def make_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
     """`eventx.Corpus.v1`: reads a `.spacy` file from `eventx convert`, or a file of records."""
     # Every component asks for the examples when it is initialized, and so does every evaluation.
-    return lru_cache(maxsize=1)(lambda nlp: tuple(read_examples(nlp, path)))
+    return lru_cache(maxsize=1)(lambda nlp: tuple(islice(read_examples(nlp, path), limit or None)))
 
 
 def read_examples(
@@ -34,14 +36,19 @@ def make_example(nlp: Language, gold: Doc, *, gold_triggers: bool = False) -> Ex
     """Pair a gold Doc with its raw text.
 
     A text that labels no triggers or types is given its gold triggers, since its arguments and
-    links could not be scored otherwise.
+    links could not be scored otherwise. So is any text, if the pipeline finds no triggers.
     """
     doc = nlp.make_doc(gold.text)
     doc._.reference_date = gold._.reference_date
     if has_given_sentences(gold):
         set_sentence_starts(doc, [sentence.start_char for sentence in gold.sents])
-    if gold_triggers or not labels_triggers(gold):
+    components = [component for _, component in nlp.pipeline]
+    finds_triggers = any(getattr(component, "finds_triggers", False) for component in components)
+    if gold_triggers or not (finds_triggers and labels_triggers(gold)):
         doc._.events = [Event(event.trigger, event.type) for event in gold._.events]
+    # Pairs that were not judged count only through the consistency of the graph.
+    if not any(isinstance(component, GraphCloser) for component in components):
+        want_pairs(doc, Coverage.of(gold).pairs)
     return Example(doc, gold)
 
 

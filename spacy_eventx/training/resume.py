@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_LAST, train
-from spacy.util import load_meta, load_model_from_path
+from spacy.util import load_config, load_meta, load_model_from_path
 from thinc.api import Config
 
 STEPS_DONE = "eventx_steps_done"
@@ -34,8 +34,8 @@ def train_or_resume(config: Config, output: Path, *, gpu: int = -1) -> None:
         train(init_nlp(config, use_gpu=gpu), output, use_gpu=gpu)
         return
     done = load_meta(checkpoint / "meta.json")[STEPS_DONE]
-    settings = config.interpolate()["training"]
-    total = settings["max_steps"]
+    settings = load_config(checkpoint / "config.cfg", interpolate=True)["training"]
+    total = settings["optimizer"]["learn_rate"]["total_steps"]
     if done >= total:
         print(f"{checkpoint} has had its {total} steps. Delete {output} to train again.")
         return

@@ -7,7 +7,7 @@ import spacy
 import torch
 from spacy.language import Language
 
-from ..models.shared import head_of
+from ..models.headed import head_of
 from ..pipeline.task import Task
 
 
@@ -20,7 +20,7 @@ def warm_start(nlp: Language, pipeline: str) -> Language:
     """Copy each head's inner weights, and its outputs for the labels that both schemas have."""
     trained = spacy.load(pipeline, exclude=["eventx_encoder"])
     for name, component in nlp.pipeline:
-        if isinstance(component, Task) and name in trained.pipe_names:
+        if isinstance(component, Task) and component.listens and name in trained.pipe_names:
             source = trained.get_pipe(name)
             assert isinstance(source, Task)
             _copy_head(source, component)
@@ -38,7 +38,7 @@ def _copy_head(source: Task, target: Task) -> None:
                     weights[row] = trained[name][source_row]
             elif name in trained and trained[name].shape == weights.shape:
                 weights.copy_(trained[name])
-            else:
+            elif not name.startswith("hint"):
                 raise ValueError(
                     f"{target.name} is not the size of the head that it should start from. "
                     "Use the same encoder and model settings, or remove [initialize.after_init]."

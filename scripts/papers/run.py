@@ -1,0 +1,125 @@
+"""Convert a benchmark, train a published method on it, and score it by its own protocol.
+
+A stopped run goes on from its last checkpoint, and finished seeds and folds are not run again.
+"""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+import spacy
+import typer
+from spacy.cli._util import parse_config_overrides, setup_gpu
+from spacy.util import load_config
+
+from spacy_eventx import DataError, from_record
+from spacy_eventx.cli.messages import plain_messages
+from spacy_eventx.gold_files import write_docs
+from spacy_eventx.scoring import Scores
+from spacy_eventx.training.evaluation import write_scores
+from spacy_eventx.training.resume import STEPS_DONE, train_or_resume
+from spacy_eventx.training.thresholds import make_threshold_fitter
+
+from .benchmarks import BENCHMARKS, Split
+from .protocols import PROTOCOLS
+
+DEFAULT_CORPORA = {
+    "qa": "m2e2",
+    "generator": "phee",
+    "causal": "eventstoryline",
+    "temporal": "timebank-dense",
+}
+
+
+def main(
+    method: str,
+    corpora: Path,
+    corpus: str = "",
+    language_model: str = "",
+    settings: str = "",
+    variant: str = "",
+    seeds: int = 1,
+    folds: int = 0,
+    gpu: int = -1,
+    output: Path = Path("training"),
+) -> None:
+    """`settings` overrides the config, as for `spacy train`. `folds` of 0 runs them all."""
+    with plain_messages():
+        corpus = corpus or DEFAULT_CORPORA[method]
+        if corpus not in (fitting := [n for n, b in BENCHMARKS.items() if method in b.methods]):
+            raise DataError(f"{corpus}: the corpora for {method} are {', '.join(fitting)}")
+        setup_gpu(gpu)
+        chosen = parse_config_overrides(shlex.split(settings), env_var=None)
+        chosen |= {"vars.language_model": language_model} if language_model else {}
+        name = "-".join(filter(None, ["paper", method, corpus, variant]))
+        report_path, folder = output / "scores" / f"{name}.json", output / "papers" / name
+        report = _open_report(report_path, folder, chosen)
+        overrides = BENCHMARKS[corpus].settings | chosen
+        for fold, split in enumerate(BENCHMARKS[corpus].read_folds(corpora)[: folds or None]):
+            for seed in range(seeds):
+                if (run := f"fold{fold}-seed{seed}") not in report["runs"]:
+                    seeded = overrides | {"system.seed": seed}
+                    report["runs"][run] = _run(method, split, seeded, folder / run, gpu)
+                    report["test"] = _summary([own["test"] for own in report["runs"].values()])
+                    write_scores(report, report_path)
+        print(name, json.dumps(report["test"]))
+
+
+def _open_report(path: Path, folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    """The scores so far. Those of other settings are never mixed in or overwritten."""
+    begun = folder / "settings.json"
+    report = {"settings": settings, "test": {}, "runs": {}}
+    for earlier in filter(Path.exists, (begun, path)):
+        report = json.loads(earlier.read_text(encoding="utf-8"))
+        if report["settings"] != settings:
+            raise DataError(f"{earlier} has other settings. Name another variant, or delete it.")
+    write_scores(report | {"runs": {}}, begun)
+    return report
+
+
+def _run(method: str, split: Split, overrides: dict[str, Any], folder: Path, gpu: int) -> Scores:
+    """The last weights are scored, so development data chooses only the dynamic threshold."""
+    paths = {name: folder / f"{name}.spacy" for name in (*Split._fields, "progress")}
+    # Scoring all the development data at each checkpoint would take a good part of the run.
+    progress = (split.dev or split.train)[:: 1 + len(split.dev or split.train) // 60]
+    progress = (
+        progress[:1] if method == "temporal" else progress[: 10 if method == "causal" else 60]
+    )
+    overrides = overrides | {
+        "paths.train": str(paths["train"]),
+        "paths.dev": str(paths["progress"]),
+    }
+    config = load_config(f"configs/papers/{method}.cfg", overrides=overrides)
+    fitter = config["training"].pop("before_to_disk", {})
+    blank = spacy.blank(config["nlp"]["lang"])
+    for path, records in zip(paths.values(), (*split, progress), strict=True):
+        write_docs((from_record(blank, record) for record in records), path)
+    train_or_resume(config, folder, gpu=gpu)
+    nlp = spacy.load(folder / "model-last")
+    if fitter:
+        make_threshold_fitter(paths["dev"], fitter["enabled"])(nlp).to_disk(folder / "model-last")
+    shutil.rmtree(folder / "model-best", ignore_errors=True)
+    scored = ("dev", "test") if split.dev else ("test",)
+    scores = {name: _rounded(PROTOCOLS[method](nlp, paths[name])) for name in scored}
+    return scores | {"steps": nlp.meta[STEPS_DONE]}
+
+
+def _rounded(scores: Scores) -> Scores:
+    return {k: round(v, 4) for k, v in scores.items() if isinstance(v, int | float)}
+
+
+def _summary(runs: list[Scores]) -> Scores:
+    """The mean of each F1 over folds and seeds, and its standard deviation."""
+    summary = {}
+    for name in (name for name in runs[0] if name.endswith("_f")):
+        values = [run.get(name, 0) for run in runs]
+        summary[name] = round(mean(values), 4)
+        summary |= {f"{name}_sd": round(stdev(values), 4)} if len(runs) > 1 else {}
+    return summary
+
+
+if __name__ == "__main__":
+    typer.run(main)

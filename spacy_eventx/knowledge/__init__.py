@@ -1,0 +1,1 @@
+"""What the models know besides the text: topic words, a lexicon and common sense."""
