@@ -54,7 +54,7 @@ assets:
 
 workflows:
   train: [convert, fit, evaluate]
-  en_eventx: [en_eventx-prepare, en_eventx-fit, en_eventx-export, en_eventx-score]
+  en_eventx: [en_eventx-prepare, en_eventx-fit, en_eventx-calibrate, en_eventx-export, en_eventx-score]
   paper-qa: [benchmark-qa]
   paper-generator: [benchmark-generator]
   paper-causal: [benchmark-causal]
@@ -92,12 +92,18 @@ commands:
   - name: en_eventx-fit
     help: "Train en_eventx, going on from the last checkpoint if there is one"
     script:
-      - "python -m scripts.train configs/en_eventx.cfg training/en_eventx/data training/en_eventx --gpu ${vars.gpu}"
+      - "python -m scripts.train configs/en_eventx.cfg training/en_eventx/data/train-base.spacy training/en_eventx/data/dev.spacy training/en_eventx --gpu ${vars.gpu}"
+      - "python -m scripts.train configs/en_eventx-graph.cfg training/en_eventx/data/train-graph.spacy training/en_eventx/data/dev/written.spacy training/en_eventx-graph --gpu ${vars.gpu}"
+
+  - name: en_eventx-calibrate
+    help: "Calibrate the scores and choose the thresholds, on the development sets"
+    script:
+      - "python -m scripts.calibrate training/en_eventx-graph/model-last training/en_eventx/data/dev training/en_eventx-graph/calibrated training/scores/en_eventx-thresholds.json"
 
   - name: en_eventx-export
     help: "Write the trained pipeline to en_eventx/, with int8 weights"
     script:
-      - "python -m scripts.export training/en_eventx/model-last en_eventx"
+      - "python -m scripts.export training/en_eventx-graph/calibrated en_eventx"
 
   - name: en_eventx-score
     help: "Score en_eventx/ on the test sets"

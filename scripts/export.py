@@ -15,11 +15,13 @@ META = {
     "license": "CC BY-SA 4.0",
     "notes": "docs/model-card.md credits the training corpora and gives their terms.",
 }
+_NO_PATHS = dict.fromkeys(("train", "dev", "base"))
 
 
 def main(trained: Path, output: Path) -> None:
     # The vocabulary would carry every word of the corpora, and the paths are local.
-    nlp = spacy.load(trained, exclude=["vocab"], config={"paths": {"train": None, "dev": None}})
+    nlp = spacy.load(trained, exclude=["vocab"], config={"paths": _NO_PATHS})
+    nlp.config["initialize"]["after_init"] = None
     nlp.meta = {"lang": nlp.lang, **META}
     for _, component in nlp.pipeline:
         for node in component.model.walk() if hasattr(component, "model") else ():

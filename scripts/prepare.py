@@ -28,22 +28,36 @@ class Share(NamedTuple):
 
 # Short passages let every batch mix corpora. Links need longer ones than triggers and arguments.
 _SHORT, _LONG = range(30, 110), range(90, 200)
-MIX = {
-    "maven": Share(1, _SHORT, has_context=False),
-    "propbank": Share(1, range(60, 110)),
-    "matres": Share(1.3, _LONG),
-    "eventstoryline": Share(2, _LONG),
-    "ecbplus": Share(1, _SHORT),
-    "maven-causal": Share(1, _LONG),
-    "meci": Share(1, _LONG),
-    "qanom": Share(0.25, _SHORT, has_context=False),
+MIXES = {
+    "base": {
+        "maven": Share(1, _SHORT, has_context=False),
+        "propbank": Share(1, range(60, 110)),
+        "matres": Share(1.3, _LONG),
+        "eventstoryline": Share(2, _LONG),
+        "ecbplus": Share(1, _SHORT),
+        "maven-causal": Share(1, _LONG),
+        "meci": Share(1, _LONG),
+        "qanom": Share(0.25, _SHORT, has_context=False),
+    },
+    "graph": {
+        "maven": Share(0.6, _SHORT, has_context=False),
+        "propbank": Share(0.8, range(60, 110)),
+        "uds": Share(0.25, range(60, 110)),
+        "order": Share(1.2, _LONG),
+        "eventstoryline": Share(1.5, _LONG),
+        "coreference": Share(3, _LONG),
+        "maven-causal": Share(0.4, _LONG),
+        "meci": Share(0.5, _LONG),
+        "qanom": Share(0.08, _SHORT, has_context=False),
+        "written": Share(12, _LONG),
+    },
 }
 _SHARED_RUN = 12
 _SHORTEST_MATCH = 6
 
 
 def main(corpora: Path, output: Path) -> None:
-    nlp, random = spacy.blank("en"), Random(0)
+    nlp = spacy.blank("en")
     with plain_messages():
         splits = read_splits(corpora)
     held_out = {
@@ -53,15 +67,20 @@ def main(corpora: Path, output: Path) -> None:
         for sentence in _sentences(nlp, records)
         for run in word_runs(sentence.text)
     }
-    train: list[Record] = []
-    for name, share in MIX.items():
-        labelled = [s for s in _sentences(nlp, splits.train[name]) if s.is_labelled]
-        kept = [s for s in labelled if held_out.isdisjoint(word_runs(s.text))]
-        passages = list(_passages(kept, share, random))
-        train += passages
-        words = sum(len(passage.text.split()) for passage in passages)
-        print(f"{name}: {words:,} words an epoch; {len(labelled) - len(kept)} sentences held out")
-    files = {"train": train, "dev": [r for records in splits.dev.values() for r in records]}
+    files: dict[str, list[Record]] = {}
+    for stage, mix in MIXES.items():
+        train, random = files.setdefault(f"train-{stage}", []), Random(0)
+        for name, share in mix.items():
+            labelled = [s for s in _sentences(nlp, splits.train[name]) if s.is_labelled]
+            kept = [s for s in labelled if held_out.isdisjoint(word_runs(s.text))]
+            passages = list(_passages(kept, share, random))
+            train += passages
+            words = sum(len(passage.text.split()) for passage in passages)
+            print(
+                f"{stage}, {name}: {words:,} words; {len(labelled) - len(kept)} sentences held out"
+            )
+    files["dev"] = [record for records in splits.dev.values() for record in records]
+    files |= {f"dev/{name}": records for name, records in splits.dev.items()}
     files |= {f"test/{name}": records for name, records in splits.test.items()}
     for name, records in files.items():
         write_docs((from_record(nlp, record) for record in records), output / f"{name}.spacy")

@@ -9,9 +9,9 @@ from spacy.util import load_config
 from spacy_eventx.training.resume import train_or_resume
 
 
-def main(config: Path, data: Path, output: Path, gpu: int = -1) -> None:
+def main(config: Path, train: Path, dev: Path, output: Path, gpu: int = -1) -> None:
     setup_gpu(gpu)
-    paths = {f"paths.{split}": str(data / f"{split}.spacy") for split in ("train", "dev")}
+    paths = {"paths.train": str(train), "paths.dev": str(dev)}
     train_or_resume(load_config(config, overrides=paths), output, gpu=gpu)
 
 

@@ -5,7 +5,21 @@ from .conversion import from_record, to_record
 from .errors import DataError
 from .events import Argument, Event, Relation
 from .extensions import register_extensions
+from .tables import to_dataframe, to_networkx, write_graphml
+from .view.page import render
 
 register_extensions()
 
-__all__ = ["Argument", "DataError", "Event", "Relation", "__version__", "from_record", "to_record"]
+__all__ = [
+    "Argument",
+    "DataError",
+    "Event",
+    "Relation",
+    "__version__",
+    "from_record",
+    "render",
+    "to_dataframe",
+    "to_networkx",
+    "to_record",
+    "write_graphml",
+]

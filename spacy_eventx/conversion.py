@@ -13,6 +13,7 @@ from .sentences import set_sentence_starts
 from .storage import Graph, read_graph, write_graph
 
 _ID = "eventx_id"
+_COLUMNS = "eventx_columns"
 _GIVEN_SENTENCES = "eventx_given_sentences"
 
 
@@ -21,12 +22,14 @@ def to_record(doc: Doc) -> dict[str, Any]:
     graph = read_graph(doc)
     record = {
         "version": FORMAT_VERSION,
-        "id": doc.user_data.get(_ID),
+        "id": doc_id(doc),
         "date": doc._.reference_date,
         "text": doc.text,
         "events": [_event_fields(event) for event in graph.events],
         "relations": [_relation_fields(link, graph) for link in graph.relations],
     }
+    if columns := carried_columns(doc):
+        record["columns"] = dict(columns)
     if has_given_sentences(doc):
         record["sentences"] = [[span.start_char, span.end_char] for span in doc.sents]
     return record | _coverage_fields(Coverage.of(doc), graph)
@@ -75,10 +78,20 @@ def from_record(nlp: Language, record: dict[str, Any] | Record) -> Doc:
     doc._.reference_date = record.date
     if record.id is not None:
         doc.user_data[_ID] = record.id
+    if record.columns:
+        doc.user_data[_COLUMNS] = record.columns
     if record.sentences:
         set_sentence_starts(doc, [start for start, _ in sorted(record.sentences)[1:]])
         doc.user_data[_GIVEN_SENTENCES] = True
     return doc
+
+
+def doc_id(doc: Doc) -> str | int | None:
+    return doc.user_data.get(_ID)
+
+
+def carried_columns(doc: Doc) -> dict[str, str | None]:
+    return doc.user_data.get(_COLUMNS, {})
 
 
 def has_given_sentences(doc: Doc) -> bool:

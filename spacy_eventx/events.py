@@ -1,7 +1,7 @@
 """The result objects: events, their arguments and the links between them."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, NamedTuple, cast
 
 from spacy.tokens import Doc, Span
@@ -152,6 +152,11 @@ class Event(_Anchored, _Value):
         parts = [repr(self.anchor.text), repr(self.type)]
         parts += [f"{argument.role}={argument.anchor.text!r}" for argument in self.arguments]
         return f"Event({', '.join(parts)})"
+
+
+def revise(event: Event, **changes: Any) -> Event:
+    """`dataclasses.replace`, keeping the trigger's own offsets if its tokens were merged."""
+    return replace(event, trigger=Place(event.doc, event.anchor), **changes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from .days import iso_day
 from .events import Event, Relation
+from .graph.timeline import timeline
 from .storage import read_graph, write_graph
 
 _REFERENCE_DATE = "eventx_reference_date"
@@ -59,6 +60,10 @@ def get_span_events(span: Span) -> tuple[Event, ...]:
     return tuple(event for event in events[first:last] if event.trigger.end <= span.end)
 
 
+def get_timeline(doc: Doc) -> tuple[tuple[Event, ...], ...]:
+    return timeline(read_graph(doc))
+
+
 def get_reference_date(doc: Doc) -> str | None:
     return doc.user_data.get(_REFERENCE_DATE)
 
@@ -73,6 +78,7 @@ def set_reference_date(doc: Doc, value: str | datetime.date | None) -> None:
 def register_extensions() -> None:
     _register(Doc, "events", get_events, set_events)
     _register(Doc, "event_relations", get_relations, set_relations)
+    _register(Doc, "timeline", get_timeline)
     _register(Doc, "reference_date", get_reference_date, set_reference_date)
     _register(Doc, "eventx_graph", read_graph)
     _register(Span, "events", get_span_events)

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any, Literal
 
 from spacy.tokens import Doc
 
-from .events import Event
+from .events import Event, Relation
 from .storage import FORMAT_VERSION, check_version, span_entries, span_key
 
 Offsets = tuple[int, int]
@@ -26,6 +27,22 @@ def trigger_pair(first: Event, second: Event) -> TriggerPair:
     """Two triggers' offsets, in text order."""
     one, other = offsets(first), offsets(second)
     return (one, other) if one <= other else (other, one)
+
+
+def links_of(doc: Doc, kind: str) -> list[Relation]:
+    """The links of a kind, with a SAME link between every two mentions of an event."""
+    links = [link for link in doc._.event_relations if link.kind == kind]
+    scores = {link.target: link.score for link in links if link.label == "SAME"}
+    links = [link for link in links if link.label != "SAME"]
+    seen: set[Event] = set()
+    for event in scores:
+        if event not in seen:
+            mentions = event.mentions
+            seen.update(mentions)
+            for pair in combinations(mentions, 2):
+                score = min(scores.get(mention, 1.0) for mention in pair)
+                links.append(Relation(*pair, "SAME", kind=kind, score=score))
+    return links
 
 
 def want_pairs(doc: Doc, pairs: Mapping[str, set[TriggerPair]]) -> None:

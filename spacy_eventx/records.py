@@ -74,6 +74,7 @@ class Record(_Fields):
     id: str | int | None = None
     date: str | None = None
     text: str
+    columns: dict[str, str | None] = {}
     events: list[EventRecord] = []
     relations: list[RelationRecord] = []
     sentences: list[Range] | None = None

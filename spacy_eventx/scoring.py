@@ -1,42 +1,64 @@
 """Precision, recall and F1. Predictions count only where the gold data can judge them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
+from statistics import mean
 from typing import Any
 
 from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from .events import OTHER, SYMMETRIC_LABELS, Event, Relation
-from .gold import Coverage, TriggerPair, offsets, trigger_pair
+from .gold import Coverage, TriggerPair, links_of, offsets, trigger_pair
 
 Scores = dict[str, Any]
 Scorer = Callable[..., Scores]
 
 
+_CALIBRATION_BINS = 10
+
+
 class Tally:
-    """Counts matches between sets of tuples whose first item is a label."""
+    """Counts matches between tuples whose first item is a label.
+
+    Predictions that come as a mapping to their scores are also kept in `outcomes`.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.by_label: dict[str, PRFScore] = defaultdict(PRFScore)
+        self.outcomes: list[tuple[float, bool]] = []
 
-    def add(self, predicted: set[Any], gold: set[Any]) -> None:
-        for item in predicted | gold:
+    def add(self, predicted: Collection[Any], gold: Collection[Any]) -> None:
+        for item in {*predicted, *gold}:
             score = self.by_label[item[0]]
             score.tp += item in predicted and item in gold
             score.fp += item not in gold
             score.fn += item not in predicted
+        if isinstance(predicted, Mapping):
+            self.outcomes += [(chance, item in gold) for item, chance in predicted.items()]
+
+    @property
+    def total(self) -> PRFScore:
+        return sum(self.by_label.values(), PRFScore())
 
     def totals(self) -> Scores:
         """None, where there was nothing to score."""
-        total = sum(self.by_label.values(), PRFScore()).to_dict()
-        return {f"{self.name}_{k}": v if self.by_label else None for k, v in total.items()}
+        measures = self.total.to_dict().items()
+        totals = {f"{self.name}_{k}": v if self.by_label else None for k, v in measures}
+        return totals | ({f"{self.name}_ece": self.calibration_error()} if self.outcomes else {})
 
     def scores(self) -> Scores:
         per_type = {label: score.to_dict() for label, score in sorted(self.by_label.items())}
         return self.totals() | {f"{self.name}_per_type": per_type or None}
+
+    def calibration_error(self) -> float:
+        """The mean gap between score and precision, over bins of equal width."""
+        gaps: dict[int, float] = defaultdict(float)
+        for chance, is_right in self.outcomes:
+            gaps[min(int(chance * _CALIBRATION_BINS), _CALIBRATION_BINS - 1)] += chance - is_right
+        return sum(map(abs, gaps.values())) / len(self.outcomes)
 
 
 class _Judge:
@@ -58,34 +80,47 @@ class _Judge:
 
 def score_triggers(examples: Iterable[Example], **kwargs: Any) -> Scores:
     """`trigger`: span and type, leaving out Other. `trigger_span`: the span of any event."""
+    typed, spans = tally_triggers(examples)
+    return typed.scores() | spans.totals()
+
+
+def tally_triggers(examples: Iterable[Example]) -> tuple[Tally, Tally]:
     typed, spans = Tally("trigger"), Tally("trigger_span")
     for example in examples:
         judge = _Judge(example)
         sides = example.predicted._.events, judge.gold
         unknown = {offsets(event) for event in judge.gold if not event.type}
-        spans.add(*({("", offsets(e)) for e in judge.within("triggers", side)} for side in sides))
+        found, gold = (judge.within("triggers", side) for side in sides)
+        places = {("", offsets(event)) for event in gold}
+        spans.add({("", offsets(event)) for event in found}, places)
+        # Only the score of an Other event says whether there is an event at all.
+        spans.outcomes += [(e.score, ("", offsets(e)) in places) for e in found if e.type == OTHER]
         typed.add(
             *(
                 {
-                    (event.type, offsets(event))
+                    (event.type, offsets(event)): event.score
                     for event in judge.within("types", side)
                     if event.type != OTHER and offsets(event) not in unknown
                 }
                 for side in sides
             )
         )
-    return typed.scores() | spans.totals()
+    return typed, spans
 
 
 def score_arguments(examples: Iterable[Example], **kwargs: Any) -> Scores:
     """An argument is right if its span, its role and its event's trigger are."""
+    return tally_arguments(examples).scores()
+
+
+def tally_arguments(examples: Iterable[Example]) -> Tally:
     tally = Tally("argument")
     for example in examples:
         judge = _Judge(example)
         tally.add(
             *(
                 {
-                    (argument.role, argument.anchor, offsets(event))
+                    (argument.role, argument.anchor, offsets(event)): argument.score
                     for event in judge.within("arguments", side)
                     if judge.knows(event)
                     for argument in event.arguments
@@ -93,7 +128,35 @@ def score_arguments(examples: Iterable[Example], **kwargs: Any) -> Scores:
                 for side in (example.predicted._.events, judge.gold)
             )
         )
-    return tally.scores()
+    return tally
+
+
+def score_factuality(examples: Iterable[Example], **kwargs: Any) -> Scores:
+    """The mean over the values, on the gold events that have one."""
+    tally = _tally_field(examples, "factuality")
+    values = [score.to_dict() for score in tally.by_label.values()]
+    means = {f"factuality_{m}": mean(value[m] for value in values) for m in "prf" if values}
+    return tally.scores() | means
+
+
+def score_dates(examples: Iterable[Example], **kwargs: Any) -> Scores:
+    """On the gold events that have a date. `date_coverage` is the share that were given one."""
+    tally = _tally_field(examples, "date")
+    total = tally.total
+    coverage = (total.tp + total.fp) / (total.tp + total.fn) if tally.by_label else None
+    return tally.totals() | {"date_coverage": coverage}
+
+
+def _tally_field(examples: Iterable[Example], field: str) -> Tally:
+    tally = Tally(field)
+    for example in examples:
+        predicted, gold = (
+            {(value, offsets(event)) for event in doc._.events if (value := getattr(event, field))}
+            for doc in (example.predicted, example.reference)
+        )
+        judged = {place for _, place in gold}
+        tally.add({item for item in predicted if item[1] in judged}, gold)
+    return tally
 
 
 def score_textee(examples: Iterable[Example]) -> Scores:
@@ -136,24 +199,30 @@ def score_events(examples: Iterable[Example], **kwargs: Any) -> Scores:
 
 def score_relations(examples: Iterable[Example], *, kind: str, **kwargs: Any) -> Scores:
     """A link is right if its triggers, label and direction are; `_undirected` ignores the last."""
+    directed, undirected = tally_relations(examples, kind)
+    return directed.scores() | undirected.totals()
+
+
+def tally_relations(examples: Iterable[Example], kind: str) -> tuple[Tally, Tally]:
     directed, undirected = Tally(kind), Tally(f"{kind}_undirected")
     for example in examples:
         judge = _Judge(example)
         sides = [
             [
                 link
-                for link in doc._.event_relations
-                if link.kind == kind
-                and judge.coverage.judged(kind, _ends(link))
+                for link in links_of(doc, kind)
+                if judge.coverage.judged(kind, _ends(link))
                 and judge.knows(link.source)
                 and judge.knows(link.target)
             ]
             for doc in (example.predicted, example.reference)
         ]
         either_way = {_ends(link) for link in sides[1] if not link.directed}
-        directed.add(*({_with_direction(link, either_way) for link in side} for side in sides))
+        directed.add(
+            *({_with_direction(link, either_way): link.score for link in side} for side in sides)
+        )
         undirected.add(*({(link.label, _ends(link)) for link in side} for side in sides))
-    return directed.scores() | undirected.totals()
+    return directed, undirected
 
 
 def _ends(link: Relation) -> TriggerPair:
@@ -172,6 +241,10 @@ def make_trigger_scorer() -> Scorer:
 
 def make_argument_scorer() -> Scorer:
     return score_arguments
+
+
+def make_factuality_scorer() -> Scorer:
+    return score_factuality
 
 
 def make_event_scorer() -> Scorer:

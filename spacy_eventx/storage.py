@@ -46,6 +46,16 @@ class Graph:
             positions[event.key].append(position)
         return positions
 
+    @cached_property
+    def placed_links(self) -> list[tuple[int, int, Relation]]:
+        """Each link whose ends are among the events, after their positions."""
+        return [
+            (source, target, link)
+            for link in self.relations
+            if (source := self.position(link.source)) is not None
+            and (target := self.position(link.target)) is not None
+        ]
+
     def position(self, event: Event) -> int | None:
         """Where `event` is in `events`. Its arguments tell equal events apart."""
         positions = self._positions.get(event.key, [])
@@ -116,11 +126,7 @@ def _encode(graph: Graph) -> dict[Any, Any]:
         stored.append(fields)
         ranks.append(len(entry["events"]))
         entry["events"].append(fields)
-    links = {}
-    for link in graph.relations:
-        source, target = graph.position(link.source), graph.position(link.target)
-        if source is not None and target is not None:
-            links[source, target, link.kind, link.label] = link
+    links = {(s, t, link.kind, link.label): link for s, t, link in graph.placed_links}
     for (source, target, kind, label), link in sorted(links.items()):
         offset = link.target.anchor.start - link.source.anchor.start
         stored[source]["links"].append(

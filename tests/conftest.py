@@ -5,7 +5,6 @@ import pytest
 import spacy
 import torch
 from hypothesis import settings
-from tokenizers.pre_tokenizers import ByteLevel
 from transformers import (
     BertConfig,
     BertForMaskedLM,
@@ -26,6 +25,7 @@ def transformer(tmp_path_factory):
     """A folder with a tiny, untrained BERT."""
     folder = tmp_path_factory.mktemp("bert")
     words = {word for record in CORPUS for word in re.findall(r"\w+", record["text"].lower())}
+    words |= {"what", "of", "in", "agent", "patient", "place", "impact", "layoff", "trigger"}
     letters = string.ascii_lowercase
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation]
     pieces += sorted(words | set(letters)) + [f"##{letter}" for letter in letters]
@@ -46,16 +46,19 @@ def transformer(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def gpt(tmp_path_factory):
-    """A folder with a tiny, untrained GPT-2, whose pieces are bytes."""
+    """A folder with a tiny, untrained GPT-2, whose pieces are bytes and the words of `CORPUS`."""
     folder = tmp_path_factory.mktemp("gpt")
-    pieces = ["<|endoftext|>", *sorted(ByteLevel.alphabet())]
-    vocab = {piece: i for i, piece in enumerate(pieces)}
-    GPT2Tokenizer(vocab=vocab, merges=[]).save_pretrained(folder)
+    words = [" ".join(re.findall(r"\w+", str(CORPUS))).lower(), *(r["text"] for r in CORPUS)]
+    pieces = GPT2Tokenizer().train_new_from_iterator([words], vocab_size=600)
+    pieces.save_pretrained(folder)
     torch.manual_seed(0)
     no_dropout = dict.fromkeys(["attn_pdrop", "embd_pdrop", "resid_pdrop"], 0.0)
     sizes = {"n_embd": 48, "n_layer": 2, "n_head": 2, "n_positions": 128}
     config = GPT2Config(vocab_size=len(pieces), initializer_range=0.1, **sizes, **no_dropout)
-    GPT2LMHeadModel(config).save_pretrained(folder)
+    model = GPT2LMHeadModel(config)
+    # They are the output layer too, and are not trained, so small ones would cap the logits.
+    model.get_input_embeddings().weight.data *= 4
+    model.save_pretrained(folder)
     return folder
 
 
@@ -71,9 +74,17 @@ def tiny(transformer):
 
 
 @pytest.fixture(scope="session")
+def model(tiny, tmp_path_factory):
+    """The command line's options for `tiny`."""
+    folder = tmp_path_factory.mktemp("model")
+    tiny.to_disk(folder)
+    return ["--model", folder]
+
+
+@pytest.fixture(scope="session")
 def prompted(transformer):
     """The prompted models of the four components, knowing `CORPUS` by heart."""
-    return train(make_prompted(transformer), steps=120)
+    return train(make_prompted(transformer), steps=150)
 
 
 @pytest.fixture(scope="session")

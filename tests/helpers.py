@@ -5,8 +5,10 @@ from pathlib import Path
 
 import spacy
 from spacy.util import fix_random_seed
+from typer.testing import CliRunner
 
 from spacy_eventx import from_record, to_record
+from spacy_eventx.cli.main import app
 from spacy_eventx.training.corpus import make_example
 from spacy_eventx.training.optimizer import make_adamw
 
@@ -60,6 +62,10 @@ CORPUS = [
 ]
 
 
+def run(*args, **options):
+    return CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False, **options)
+
+
 def write_jsonl(path, records):
     path.write_text("".join(json.dumps(r) + "\n" for r in records), encoding="utf-8")
     return path
@@ -97,9 +103,9 @@ def examples_of(nlp, records=CORPUS, **options):
     return [make_example(nlp, from_record(nlp, r), **options) for r in records]
 
 
-def train(nlp, records=CORPUS, steps=60):
+def train(nlp, records=CORPUS, steps=60, rate=0.002):
     examples = examples_of(nlp, records)
-    optimizer = nlp.initialize(lambda: examples, sgd=make_adamw(0.002))
+    optimizer = nlp.initialize(lambda: examples, sgd=make_adamw(rate))
     for _ in range(steps):
         nlp.update(examples, sgd=optimizer)
     return nlp

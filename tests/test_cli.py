@@ -1,25 +1,12 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from spacy_eventx import to_record
-from spacy_eventx.cli.main import app
 
-from .helpers import CORPUS, record, write_jsonl
+from .helpers import CORPUS, record, run, write_jsonl
 
 TEXT = CORPUS[0]["text"]
-
-
-@pytest.fixture(scope="module")
-def model(tiny, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("model")
-    tiny.to_disk(folder)
-    return ["--model", folder]
-
-
-def run(*args, **options):
-    return CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False, **options)
 
 
 def records(result):
@@ -72,8 +59,8 @@ def test_a_bad_document_is_reported_and_the_rest_are_read(model, tmp_path):
     ("args", "message"),
     [
         (["extract", "missing.txt"], "missing.txt: no such file"),
-        (["extract", "articles.csv"], "cannot read .csv files"),
-        (["extract", "-", "--date", "3/6/24"], "is not clearly one day"),
+        (["extract", "articles.xlsx"], "cannot read .xlsx files"),
+        (["extract", "-", "--date", "3/6/24"], "is not clearly one"),
         (["extract", "-", "--model", "missing"], "Can't find model 'missing'"),
         (["extract", "-", "--model", "blank:en"], "no eventx components"),
         (["convert", "missing.jsonl", "out.spacy"], "missing.jsonl: No such file"),

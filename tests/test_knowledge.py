@@ -3,17 +3,15 @@ import json
 from math import log
 
 import pytest
-from typer.testing import CliRunner
 
 from spacy_eventx import DataError, from_record
-from spacy_eventx.cli.main import app
 from spacy_eventx.knowledge import sources
 from spacy_eventx.knowledge.lexicon import Lexicon, entries_of
 from spacy_eventx.knowledge.table import Edge, KnowledgeTable
 from spacy_eventx.knowledge.topic_words import TopicWords
 from spacy_eventx.words import Words
 
-from .helpers import CORPUS
+from .helpers import CORPUS, run
 
 ASSERTIONS = "".join(
     f"/a/x\t/r/{relation}\t/c/{start}\t/c/{end}\t{json.dumps({'weight': weight})}\n"
@@ -30,7 +28,7 @@ ASSERTIONS = "".join(
 
 def build(tmp_path, *options):
     output = tmp_path / "table.json.gz"
-    result = CliRunner().invoke(app, ["build-knowledge", str(output), *map(str, options)])
+    result = run("build-knowledge", output, *options)
     assert result.exit_code == 0, result.output
     return KnowledgeTable.read(output)
 

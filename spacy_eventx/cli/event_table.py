@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+_UNSURE = ("negated", "possible")
+
 
 def print_events(console: Console, record: dict[str, Any]) -> None:
     def shown(text: object) -> str:
@@ -23,14 +25,18 @@ def print_events(console: Console, record: dict[str, Any]) -> None:
     targets: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for link in record["relations"]:
         targets[link["source"]][link["label"]].append(str(link["target"] + 1))
-    headers = ("#", "Trigger", "Type", "Score", "Arguments", "Links")
+    headers = ("#", "Trigger", "Type", "Date", "Score", "Arguments", "Links")
     columns = (Column(header, overflow="fold") for header in headers)
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for position, event in enumerate(record["events"]):
-        cells = [
+        cells: list[list[Any]] = [
             [position + 1],
-            [event["text"]],
+            [
+                event["text"],
+                *([f"({event['factuality']})"] if event["factuality"] in _UNSURE else []),
+            ],
             [event["type"]],
+            [event["date"] or ""],
             [f"{event['score']:.2f}"],
             [f"{argument['role']}: {argument['text']}" for argument in event["arguments"]],
             [f"{label} {', '.join(ends)}" for label, ends in sorted(targets[position].items())],

@@ -5,6 +5,7 @@ from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
 from .search_prompts import search_prompts
+from .view import view
 
 app = typer.Typer(
     help="Events, arguments, causes and order from text.",
@@ -12,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract, convert, evaluate, build_knowledge):
+for command in (extract, view, convert, evaluate, build_knowledge):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     search_prompts

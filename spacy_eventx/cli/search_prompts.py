@@ -11,8 +11,9 @@ from spacy.cli._util import parse_config_overrides
 
 from ..knowledge import prompt_search
 from ..knowledge.prompt_ideas import API_KEY_VARIABLE, endpoint_model, local_model
+from ..loading import use_gpu
 from .messages import plain_messages
-from .pipelines import GpuOption, use_gpu
+from .options import GpuOption
 
 DEFAULT_LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -13,12 +13,14 @@ from .oneie import read_geneva, read_oneie
 from .propbank import read_propbank
 from .qanom import read_qanom
 from .timeml import read_dense_links, read_matres, read_timeml
+from .uds import read_uds
 
 READERS: dict[str, Callable[[Path], Iterable[Placed]]] = {
     "records": read_records,
     "maven": read_maven,
     "maven-causal": read_maven_causal,
     "propbank": read_propbank,
+    "uds": read_uds,
     "qanom": read_qanom,
     "timeml": read_timeml,
     "matres": read_matres,

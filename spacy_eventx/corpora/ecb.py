@@ -1,4 +1,4 @@
-"""ECB+'s events and EventStoryLine's causal links, from CAT XML."""
+"""ECB+'s events and coreference, and EventStoryLine's causal links, from CAT XML."""
 
 import warnings
 from collections.abc import Iterator
@@ -25,8 +25,22 @@ def read_ecbplus(path: Path) -> Iterator[Placed]:
             prefix = document.name.replace("_", ",")
             numbers = enumerate(document.sentence_numbers)
             labelled = [index for index, number in numbers if f"{prefix},{number}" in listed]
-            record = document.record({"triggers": labelled})
+            layers = dict.fromkeys(("triggers", "coreference"), labelled)
+            record = document.record(layers, relations=_coreference(document))
         yield str(file), record
+
+
+def _coreference(document: CatDocument) -> list[dict[str, Any]]:
+    """Every pair, so that a cluster survives the cutting of its document."""
+    positions = {mention.id: index for index, mention in enumerate(document.mentions)}
+    relations = []
+    for chain in document.root.iterfind("Relations/*"):
+        ids = (source.get("m_id") for source in chain.iter("source"))
+        mentions = sorted({positions[name] for name in ids if name in positions})
+        if chain.tag.endswith("_COREF"):
+            pairs = combinations(mentions, 2)
+            relations += [{"source": a, "target": b, "label": "SAME"} for a, b in pairs]
+    return relations
 
 
 def read_eventstoryline(path: Path, *, benchmark_pairs: bool = False) -> Iterator[Placed]:

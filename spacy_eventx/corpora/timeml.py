@@ -12,6 +12,7 @@ from ..errors import DataError, DataWarning
 from ..gold_files import Placed
 from ..records import parse_record
 from .reading import find_files, read_table, reading
+from .timeml_details import read_details
 
 # The tokenizer can be relied on to split a trigger from these neighbours.
 _CLEAN_START = re.compile(r"(?:^|\s)[\"(]?$")
@@ -36,7 +37,7 @@ class _Link(NamedTuple):
 
 
 def read_timeml(path: Path) -> Iterator[Placed]:
-    """The events of a `.tml` file, or of a folder of them. TLINKs are not read."""
+    """The events of a `.tml` file, or of a folder of them, but not the links between them."""
     for file in find_files(path, "*.tml"):
         with reading(file):
             record = parse_record(_read_document(file)[0] | {"labelled": ["triggers"]})
@@ -108,7 +109,7 @@ def _read_document(file: Path) -> tuple[dict[str, Any], dict[str, int]]:
     if body is None:
         raise KeyError("TEXT")
     text, positions = body.text or "", {}
-    events: list[dict[str, int]] = []
+    events: list[dict[str, Any]] = []
     for element in body:
         words, tail = "".join(element.itertext()), element.tail or ""
         if element.tag == "EVENT":
@@ -124,6 +125,9 @@ def _read_document(file: Path) -> tuple[dict[str, Any], dict[str, int]]:
         for instance in root.iter("MAKEINSTANCE")
         if instance.attrib["eventID"] in positions
     }
+    for instance, fields in read_details(root).items():
+        if instance in instances:
+            events[instances[instance]] |= fields
     created = root.find("DCT/TIMEX3")
     date = None if created is None else created.attrib["value"][:10]
     return {"id": file.stem, "date": date, "text": text, "events": events}, positions | instances

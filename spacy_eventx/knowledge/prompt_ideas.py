@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import requests
 
@@ -43,7 +43,7 @@ def endpoint_model(name: str, endpoint: str) -> Ask:
 
     def ask(question: str) -> str:
         key = os.environ.get(API_KEY_VARIABLE, "").strip()
-        body = {"model": name, "messages": [{"role": "user", "content": question}]}
+        body: Any = {"model": name, "messages": [{"role": "user", "content": question}]}
         try:
             response = requests.post(
                 f"{endpoint.rstrip('/')}/chat/completions",

@@ -90,7 +90,7 @@ def _candidates(own: dict[str, Any], ideas: Mapping[str, Ideas]) -> Iterator[tup
     """The config's own template and the paper's first, then each model's, soft and hard."""
     templates = [own.get("template", _TEMPLATE.format("Trigger", "Trigger"))]
     templates.append(_TEMPLATE.format("Head", "Tail"))
-    offers = [(_HAND_WRITTEN, templates, {})]
+    offers: list[tuple[str, list[str], dict[str, list[str]]]] = [(_HAND_WRITTEN, templates, {})]
     for model, (nouns, words) in ideas.items():
         offers.append((model, [_TEMPLATE.format(noun, noun) for noun in nouns], words))
     seen = []

@@ -1,15 +1,13 @@
 """English edges from ConceptNet's assertions file, a conceptnet-lite database and WordNet."""
 
-import gzip
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from ..errors import DataError
-from ..text_files import open_text
+from ..text_files import open_text, read_lines
 from .table import RELATIONS, Edge
 
 _ENGLISH = "/c/en/"
@@ -36,14 +34,8 @@ _SENSES = 2
 
 def read_assertions(path: Path) -> Iterator[Edge]:
     """ConceptNet's five tab-separated columns, gzipped or not."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, start=1):
-                if line.strip():
-                    yield from _assertion(f"{path}, line {number}", line)
-    except (gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise DataError(f"{path}: cannot be read: {error}") from None
+    for place, line in read_lines(path):
+        yield from _assertion(place, line)
 
 
 def _assertion(place: str, line: str) -> Iterator[Edge]:

@@ -59,8 +59,8 @@ class KnowledgeTable(NamedTuple):
         for start, relation, end, weight in edges:
             fits = len(start.split()) <= _MAX_LEMMA_WORDS and len(end.split()) <= _MAX_END_WORDS
             if fits and relation in RELATIONS and start != end:
-                ends = found[start][relation]
-                ends[end] = ends.get(end, 0) + weight
+                weights = found[start][relation]
+                weights[end] = weights.get(end, 0) + weight
         statements = {}
         for lemma, by_relation in sorted(found.items()):
             ranked = (

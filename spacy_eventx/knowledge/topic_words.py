@@ -52,13 +52,13 @@ class TopicWords(NamedTuple):
 def _stems(words: Words, part: range) -> dict[int, str]:
     tokens = ((word, words.doc[int(words.tokens[word])]) for word in part)
     return {
-        word: _stem(token.lower_) if token.lang_ == "en" else token.lower_
+        word: stem_of(token.lower_) if token.lang_ == "en" else token.lower_
         for word, token in tokens
         if token.is_alpha and not token.is_stop
     }
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
     return snowballstemmer.stemmer("english").stemWord(word)

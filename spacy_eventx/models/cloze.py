@@ -187,7 +187,8 @@ class Cloze:
                 pieces += [next(new_ids), *said, next(new_ids)]
             pieces.append(separator)
 
-        ending, fields = [separator], {}
+        ending = [separator]
+        fields: dict[str, range] = {}
         if self.template:
             values = {field: [next(new_ids)] for field in self.token_fields}
             values["mask"] = [shim.tokenizer.mask_token_id]

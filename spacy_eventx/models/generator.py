@@ -1,13 +1,11 @@
 """The generator's architecture. It gives a loss in training, and each request's events after."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
 import torch
-from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import ArgsKwargs, Model
 
@@ -77,7 +75,8 @@ def _init(
     lexicon: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     golds = [example.reference for example in X.examples]
-    model.attrs["roles_by_type"] = _roles_by_type(X.labels, golds)
+    roles = X.roles_by_type(untyped=OTHER)
+    model.attrs["roles_by_type"] = {label: roles.get(label, []) for label in X.labels}
     known = Lexicon.build(golds if settings.template else (), lexicon or {})
     model.attrs["lexicon"] = known._asdict()
     shim = _shim(model)
@@ -92,13 +91,6 @@ def _init(
             markers[marker] += torch.as_tensor(shim.embed(word))
     _schema(model)
     model.set_dim("nO", shim.module.new_ids.stop)
-
-
-def _roles_by_type(types: Sequence[str], golds: Iterable[Doc]) -> dict[str, list[str]]:
-    roles = defaultdict(set)
-    for event in chain.from_iterable(gold._.events for gold in golds):
-        roles[event.type or OTHER].update(argument.role for argument in event.arguments)
-    return {label: sorted(roles[label]) for label in types}
 
 
 def _schema(model: GeneratorModel) -> Schema:

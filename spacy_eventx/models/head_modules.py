@@ -1,7 +1,6 @@
 """The small torch modules that read the encoder's word vectors.
 
-Each takes `vectors` (words, width) and `queries` (queries, columns), whose rows are a sentence
-gap, then the start and stop of the context and of each trigger, as positions in `vectors`.
+Each takes `vectors` (words, width) and the listener's rows, `queries` (queries, columns).
 A `hinted` head also takes a vector per query for its topic words, or per trigger for knowledge.
 """
 
@@ -14,6 +13,7 @@ from .interaction_graph import InteractionGraph
 _EXACT_DISTANCES = 8
 _FARTHEST_BUCKET = 15
 _MAX_BETWEEN = 256
+_ATTENTION_HEADS = 4
 
 
 class Head(nn.Module):
@@ -70,25 +70,51 @@ class ArgumentHead(Head):
         states, rows = [], []
         # Contexts of like length go together, to spend little on padding.
         for group in lengths.argsort(stable=True).split(24):
-            _, start, stop, trigger_start, trigger_stop = queries[group].T
-            positions, inside = _pad_ranges(start, stop)
-            nearest = positions.clamp(trigger_start[:, None], trigger_stop[:, None] - 1)
-            distance = positions - nearest
-            bucket = distance.sign() * _bucket(distance.abs()) + _FARTHEST_BUCKET
+            positions, inside, bucket = _around_trigger(queries[group])
             shift, gate = triggers[group, None].chunk(2, dim=-1)
             state = F.embedding(positions, words) * (1 + gate.tanh()) + shift
             state = state + self.distance(bucket)
             for layer in self.layers:
                 state = layer(state, lengths[group])
             states.append(state[inside])
-            rows.append((positions - start[:, None] + first_rows[group, None])[inside])
+            rows.append((positions - positions[:, :1] + first_rows[group, None])[inside])
         return self.output(self.drop(torch.cat(states)[torch.cat(rows).argsort()]))
 
 
-class PairHead(Head):
-    """Scores a pair from its two triggers, the words between them and their distance."""
+class FactualityHead(Head):
+    """The trigger attends over its sentence, for the words that deny it or leave it open."""
 
-    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float, hinted: bool):
+    def __init__(self, width: int, outputs: int, *, hidden: int, dropout: float):
+        super().__init__(width, 2 * hidden, hidden, outputs, dropout)
+        self.project_trigger = nn.Linear(width, 2 * hidden)
+        self.distance = nn.Embedding(2 * _FARTHEST_BUCKET + 1, _ATTENTION_HEADS)
+        self.combine = nn.Linear(hidden, hidden)
+        # Such words are mostly a little to the left. Each head starts with another reach.
+        away = (torch.arange(2 * _FARTHEST_BUCKET + 1) - _FARTHEST_BUCKET + 1).abs()
+        self.distance.weight.data = -away[:, None] / 2.0 ** torch.arange(_ATTENTION_HEADS)
+
+    def forward(self, vectors: Tensor, queries: Tensor) -> Tensor:
+        vectors = self.drop(vectors)
+        positions, inside, bucket = _around_trigger(queries)
+        question, state = self.project_trigger(vectors[queries[:, 3]]).chunk(2, dim=-1)
+        words = F.embedding(positions, self.project(vectors))
+        keys, values = words.unflatten(-1, (2, _ATTENTION_HEADS, -1)).unbind(2)
+        scores = (keys * question.unflatten(-1, (_ATTENTION_HEADS, -1))[:, None]).sum(dim=-1)
+        scores = scores / keys.shape[-1] ** 0.5 + self.distance(bucket)
+        weights = scores.masked_fill(~inside[..., None], -1e9).softmax(dim=1)
+        seen = (weights[..., None] * F.gelu(values)).sum(dim=1).flatten(1)
+        return self.output(self.drop(F.gelu(state + self.combine(seen))))
+
+
+class PairHead(Head):
+    """Scores a pair from its two triggers, the words between them and their distance.
+
+    With `likeness`, also from how alike the triggers are.
+    """
+
+    def __init__(
+        self, width: int, outputs: int, *, hidden: int, dropout: float, hinted: bool, likeness: bool
+    ):
         super().__init__(width, hidden, hidden, outputs, dropout)
         self.project_triggers = nn.Linear(width, 4 * hidden)
         self.combine = nn.Linear(2 * hidden, hidden)
@@ -96,6 +122,7 @@ class PairHead(Head):
         self.sentence_gap = nn.Embedding(_FARTHEST_BUCKET + 1, hidden)
         for embedding in (self.distance, self.sentence_gap):
             nn.init.normal_(embedding.weight, std=0.1)
+        self.likeness = nn.Linear(width + 2, hidden) if likeness else None
         if hinted:
             self.hint_graph = InteractionGraph(width, hidden, mentions=1)
             self.hint = _silent(2 * hidden, hidden)
@@ -115,6 +142,12 @@ class PairHead(Head):
         state = self.combine(torch.cat([first_factor * second_factor, between], dim=-1))
         state = state + first_term + second_term
         state = state + self.distance(_bucket(second - first)) + self.sentence_gap(_bucket(gap))
+        if self.likeness:
+            one, other = F.normalize(vectors[queries[:, [3, 5]]], dim=-1).unbind(1)
+            product = one * other
+            overall = torch.stack([product.sum(dim=-1), queries[:, -1]], dim=-1)
+            # Scaled so that these few numbers count as much as the many others.
+            state = state + self.likeness(torch.cat([100 * product, 8 * overall], dim=-1))
         if knowledge is not None:
             nodes = torch.cat([vectors[queries[:, [3, 5]]], knowledge], dim=1)
             nodes = F.layer_norm(nodes, nodes.shape[-1:])
@@ -146,6 +179,14 @@ def _silent(inputs: int, outputs: int) -> nn.Linear:
     layer = nn.Linear(inputs, outputs, bias=False)
     nn.init.zeros_(layer.weight)
     return layer
+
+
+def _around_trigger(queries: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The contexts as `_pad_ranges` gives them, and each word's bucket of signed distance."""
+    _, start, stop, trigger_start, trigger_stop, _ = queries.T
+    positions, inside = _pad_ranges(start, stop)
+    distance = positions - positions.clamp(trigger_start[:, None], trigger_stop[:, None] - 1)
+    return positions, inside, distance.sign() * _bucket(distance.abs()) + _FARTHEST_BUCKET
 
 
 def _pad_ranges(starts: Tensor, stops: Tensor) -> tuple[Tensor, Tensor]:

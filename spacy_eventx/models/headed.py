@@ -14,6 +14,7 @@ from thinc.types import Floats2d
 from torch import nn
 
 from .query import Briefing, Query, QueryModel
+from .stepping import InPlaceShim
 from .weights import dump_weights, read_weights
 
 Source = Model[list[Query], tuple[Any, ...]]
@@ -32,12 +33,9 @@ def build_headed(
     )
     # The real head needs the width and the labels, so a token one stands in until the model is
     # initialized or loaded.
-    head = PyTorchWrapper_v3(
-        make_head(1, 1),
-        convert_inputs=_convert_inputs,
-        serialize_model=dump_weights,
-        deserialize_model=partial(_load_head, make_head, model),
-    )
+    stand_in, load = make_head(1, 1), partial(_load_head, make_head, model)
+    head = PyTorchWrapper_v3(stand_in, convert_inputs=_convert_inputs)
+    head.shims[0] = InPlaceShim(stand_in, serialize_model=dump_weights, deserialize_model=load)
     model.layers.extend([source, head])
     model.set_ref("head", head)
     return model

@@ -60,6 +60,7 @@ class MaskedLanguageModel(LanguageModel):
     """Gives a vector per piece. [MASK]'s has been through the masked-LM head, up to its words."""
 
     auto_model = AutoModelForMaskedLM
+    mask_id: Tensor
 
     def __init__(self, model: Any, new_tokens: int) -> None:
         super().__init__(model, new_tokens)

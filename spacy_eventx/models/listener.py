@@ -31,7 +31,8 @@ ENCODINGS: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
 def build_listener(hint: Model | None = None) -> Model[list[Query], tuple[Any, ...]]:
     """Gives the vectors that the queries cover, a row of positions in them per query, and hints.
 
-    A row is the sentence gap, then the start and stop of the context and of each trigger.
+    A row is the sentence gap, the start and stop of the context and of each trigger, and whether
+    the triggers have the same stem.
     """
     return Model("eventx_listener", _forward, init=_init, layers=[hint] if hint else [])
 
@@ -53,7 +54,8 @@ def _forward(
         parts.append((encoding_of(doc), slice(start, stop), slice(size, size + stop - start)))
         for query in of_doc:
             bounds = [end for r in (query.context, *query.triggers) for end in (r.start, r.stop)]
-            rows.append([query.sentence_gap, *(bound - start + size for bound in bounds)])
+            places = (bound - start + size for bound in bounds)
+            rows.append([query.sentence_gap, *places, query.same_stem])
         size += stop - start
     vectors = model.ops.xp.concatenate([encoding.vectors[words] for encoding, words, _ in parts])
 

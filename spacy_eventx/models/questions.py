@@ -4,7 +4,6 @@ After *Enhancing pre-trained language model by answering natural questions for e
 and Du and Cardie (2020). A prompt is `[CLS] question [SEP] sentence [SEP] topic words [SEP]`.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any
@@ -128,11 +127,8 @@ class RoleQuestions(_Questions):
         self.mark = mark
 
     def fit(self, briefing: Briefing) -> Fitted:
-        roles = defaultdict(set)
-        for example in briefing.examples:
-            for event in example.reference._.events:
-                roles[event.type].update(argument.role for argument in event.arguments)
-        by_type = {label: sorted(own) for label, own in roles.items() if label}
+        by_type = briefing.roles_by_type()
+        by_type.pop("", None)
         return super().fit(briefing) | {"roles": list(briefing.labels), "roles_by_type": by_type}
 
     def write(

@@ -7,7 +7,7 @@ from thinc.api import Model
 from torch import nn
 
 from ..knowledge.topic_words import TopicScope, TopicWords
-from .head_modules import ArgumentHead, PairHead, TriggerHead
+from .head_modules import ArgumentHead, FactualityHead, PairHead, TriggerHead
 from .headed import build_headed
 from .hints import build_knowledge_hint, build_topic_hint
 from .listener import build_listener
@@ -35,14 +35,20 @@ def build_arguments(
     return _build(partial(ArgumentHead, hidden=hidden, depth=depth, dropout=dropout), hint)
 
 
+def build_factuality(hidden: int = 128, dropout: float = 0.1) -> QueryModel:
+    head = partial(FactualityHead, hidden=hidden, dropout=dropout)
+    return build_headed("eventx_shared", build_listener(), head)
+
+
 def build_pairs(
     hidden: int = 192,
     dropout: float = 0.2,
+    likeness: bool = False,
     knowledge: bool = False,
     knowledge_table: str | None = None,
 ) -> QueryModel:
     hint = build_knowledge_hint(knowledge_table) if knowledge else None
-    return _build(partial(PairHead, hidden=hidden, dropout=dropout), hint)
+    return _build(partial(PairHead, hidden=hidden, dropout=dropout, likeness=likeness), hint)
 
 
 def _build(make_head: Callable[..., nn.Module], hint: Model | None) -> QueryModel:

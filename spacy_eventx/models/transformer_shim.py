@@ -11,11 +11,12 @@ import torch
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-from thinc.api import ArgsKwargs, Optimizer, torch2xp, xp2torch
+from thinc.api import ArgsKwargs, Optimizer, torch2xp
 from thinc.types import Floats1d
 from torch.utils.checkpoint import checkpoint
 from transformers import AutoModel
 
+from .stepping import step
 from .weights import dump_weights, read_weights
 from .wordpieces import WordpieceSplitter
 
@@ -123,14 +124,8 @@ class TransformerShim(HFShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         """Only new tokens take the `lr_scale` that a component has bound to the optimizer."""
         for name, parameter in self._model.named_parameters():
-            if parameter.grad is not None:
-                scale = {} if _NEW_TOKENS in name else {"lr_scale": 1.0}
-                arrays: Any = torch2xp(parameter.data), torch2xp(parameter.grad)
-                weights, _ = optimizer((self.id, name), arrays[0], arrays[1], **scale)
-                # In place. Thinc's way wraps the memory anew at each step and keeps every wrapper,
-                # which fragments the heap.
-                parameter.data.copy_(xp2torch(weights, device=parameter.device))
-                parameter.grad.zero_()
+            scale = {} if _NEW_TOKENS in name else {"lr_scale": 1.0}
+            step(optimizer, (self.id, name), parameter, **scale)
 
     def _freeze(self) -> None:
         """Keep the word embeddings fixed, and with `frozen_layers` all that lies below those."""

@@ -6,16 +6,15 @@ some do in the training data; otherwise the roles compete for each word.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..events import Argument, Event, Place
+from ..events import Argument, revise
 from ..gold import Coverage
-from ..models.query import Query
+from ..models.query import Query, event_query
 from ..words import Words
 from .learner import Lesson, Survey
 from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
@@ -42,13 +41,17 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         self.cfg["answer_margin"] = 0.0
 
     @property
+    def event_roles(self) -> Sequence[str]:
+        return self.labels
+
+    @property
     def outputs(self) -> list[str]:
         return [f"{tag}-{role}" for role in self.labels for tag in "OBI"]
 
     def survey(self, example: Example, survey: Survey) -> None:
         words = Words(example.predicted)
         for event in example.reference._.events:
-            context = self._query(words, event).context
+            context = event_query(words, event, self.reach).context
             ends: dict[str, int] = {}
             for argument in sorted(event.arguments, key=lambda argument: argument.anchor):
                 survey.labels.add(argument.role)
@@ -62,7 +65,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
 
     def ask(self, words: Words) -> Iterator[tuple[Query, EventContext]]:
         for position, event in enumerate(words.doc._.events):
-            query = self._query(words, event)
+            query = event_query(words, event, self.reach)
             yield query, (words, query.context, position)
 
     def decode(self, subject: EventContext, logits: Floats) -> Iterator[EventArgument]:
@@ -73,8 +76,8 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         labels = self.labels
         likely = np.flatnonzero(probabilities[:, :, OUTSIDE].min(axis=0) < _SURELY_OUTSIDE)
         for roles in likely[:, None] if self.cfg["roles_overlap"] else [likely]:
-            for role, start, stop, score in best_spans(probabilities[:, roles]):
-                if score >= self.threshold:
+            for role, start, stop, raw in best_spans(probabilities[:, roles]):
+                if (score := self.calibration().apply(raw)) >= self.threshold:
                     span = words.span(context[start], context.start + stop)
                     yield position, Argument(span, labels[roles[role]], score=as_score(score))
 
@@ -84,7 +87,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
             for position, argument in sorted(found, key=lambda item: item[1].key):
                 arguments[position].append(argument)
             doc._.events = [
-                replace(event, trigger=Place(doc, event.anchor), arguments=arguments[position])
+                revise(event, arguments=arguments[position])
                 for position, event in enumerate(doc._.events)
             ]
 
@@ -94,7 +97,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
             complete = coverage.covers("arguments", event.anchor.start)
             if not (complete or event.arguments):
                 continue
-            query = self._query(words, event)
+            query = event_query(words, event, self.reach)
             allowed = np.ones((len(query.context), len(self.labels), 3), dtype=bool)
             if complete:
                 allowed[:] = tags[OUTSIDE]
@@ -112,13 +115,6 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
     def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
         loss, gradient = partial_cross_entropy(_by_role(logits), allowed)
         return loss, gradient.reshape(logits.shape)
-
-    def _query(self, words: Words, event: Event) -> Query:
-        trigger = words.locate(event.anchor)
-        first, last = (words.sentences[words.sentence_index(trigger[i])] for i in (0, -1))
-        start = max(first.start, trigger.start - self.reach)
-        stop = min(last.stop, trigger.stop + self.reach)
-        return Query(words, range(start, stop), (trigger,), event_type=event.type)
 
 
 def _by_role(logits: Floats) -> Floats:

@@ -10,7 +10,9 @@ from thinc.api import Model
 
 from ..scoring import Scorer
 from .arguments import ArgumentFinder
+from .dates import DateResolver
 from .encoder import Encoder
+from .factuality import FactualityJudge
 from .generator import EventGenerator
 from .graph import GraphCloser
 from .pairs import PairScorer
@@ -152,6 +154,7 @@ def make_pair_scorer(
     threshold: float | None,
     max_sentence_gap: int,
     max_neighbours: int,
+    max_lookalikes: int,
     negative_rate: float,
     loss_weight: float,
     lr_scale: float,
@@ -163,6 +166,7 @@ def make_pair_scorer(
         kind=kind,
         max_sentence_gap=max_sentence_gap,
         max_neighbours=max_neighbours,
+        max_lookalikes=max_lookalikes,
         negative_rate=negative_rate,
         scorer=scorer,
         threshold=threshold,
@@ -171,23 +175,64 @@ def make_pair_scorer(
     )
 
 
-for _kind in ("causal", "temporal"):
+def _register_pair_scorer(name: str, kind: str, **settings: Any) -> None:
+    defaults = _head_defaults(
+        "eventx.SharedPairs.v1",
+        {"@scorers": "eventx.relation_scorer.v1", "kind": kind},
+        kind=kind,
+        threshold=0.4,
+        max_sentence_gap=1,
+        max_neighbours=24,
+        max_lookalikes=0,
+        negative_rate=1.0,
+    )
     Language.factory(
-        f"eventx_{_kind}",
+        name,
         requires=["doc._.events"],
         assigns=["doc._.event_relations"],
-        default_config=_head_defaults(
-            "eventx.SharedPairs.v1",
-            {"@scorers": "eventx.relation_scorer.v1", "kind": _kind},
-            kind=_kind,
-            threshold=0.4,
-            max_sentence_gap=1,
-            max_neighbours=24,
-            negative_rate=1.0,
-        ),
-        default_score_weights=_score_weights(_kind),
+        default_config=defaults | settings,
+        default_score_weights=_score_weights(kind),
         func=make_pair_scorer,
     )
+
+
+_register_pair_scorer("eventx_causal", "causal")
+_register_pair_scorer("eventx_temporal", "temporal")
+_register_pair_scorer(
+    "eventx_coref",
+    "coreference",
+    model={"@architectures": "eventx.SharedPairs.v1", "likeness": True},
+    threshold=0.5,
+    max_sentence_gap=8,
+    max_lookalikes=4,
+)
+
+
+@Language.factory(
+    "eventx_factuality",
+    requires=["doc._.events"],
+    assigns=["doc._.events"],
+    default_config=_head_defaults(
+        "eventx.SharedFactuality.v1", {"@scorers": "eventx.factuality_scorer.v1"}
+    ),
+    default_score_weights=_score_weights("factuality"),
+)
+def make_factuality(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    loss_weight: float,
+    lr_scale: float,
+) -> FactualityJudge:
+    return FactualityJudge(
+        nlp.vocab, model, name, scorer=scorer, loss_weight=loss_weight, lr_scale=lr_scale
+    )
+
+
+@Language.factory("eventx_dates", requires=["doc._.events"], assigns=["doc._.events"])
+def make_dates(nlp: Language, name: str) -> DateResolver:
+    return DateResolver()
 
 
 @Language.factory("eventx_graph")

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -10,7 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..events import OTHER, Argument, Event, Place
+from ..events import OTHER, Argument, Event, revise
 from ..gold import Coverage
 from ..knowledge.lexicon import entries_of
 from ..models.event_script import Request, ScriptArgument, ScriptEvent
@@ -33,6 +32,14 @@ class EventGenerator(Learner):
             raise ValueError("window_sentences must be at least 1.")
         self.window_sentences = window_sentences
         self.negative_rate = negative_rate
+
+    @property
+    def event_types(self) -> Sequence[str]:
+        return self.labels
+
+    @property
+    def event_roles(self) -> set[str]:
+        return {role for roles in self.model.attrs["roles_by_type"].values() for role in roles}
 
     def survey(self, example: Example, survey: Survey) -> None:
         words = Words(example.predicted)
@@ -72,9 +79,8 @@ class EventGenerator(Learner):
             for (index, request, given), events in zip(batch, written, strict=True):
                 found = [_as_event(request.query, event) for event in events]
                 if given:
-                    trigger = Place(given.doc, given.anchor)
                     arguments = found[0].arguments if found else ()
-                    findings[index].append(replace(given, trigger=trigger, arguments=arguments))
+                    findings[index].append(revise(given, arguments=arguments))
                 else:
                     findings[index] += (e for e in found if not e.trigger._.events)
         return [found or list(doc._.events) for doc, found in zip(docs, findings, strict=True)]

@@ -1,5 +1,6 @@
-"""`eventx_causal` and `eventx_temporal`: one component that scores pairs of events."""
+"""`eventx_causal`, `eventx_temporal` and `eventx_coref`: one scorer of pairs of events."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..events import SYMMETRIC_LABELS, Event, Relation
-from ..gold import Coverage, TriggerPair, trigger_pair, wanted_pairs
+from ..events import OTHER, SYMMETRIC_LABELS, Event, Relation
+from ..gold import Coverage, TriggerPair, links_of, trigger_pair, wanted_pairs
+from ..knowledge.topic_words import stem_of
 from ..models.query import Query
 from ..words import Words
 from .learner import Lesson, Survey
@@ -18,12 +20,15 @@ from .task import Task
 
 Pair = tuple[Event, Event]  # in text order
 
+_FARTHEST_LOOKALIKE = 200  # events
+
 
 class PairScorer(Task[Pair, Relation]):
     """Gives each nearby pair no link, or one label in one direction.
 
     An event is paired with at most `max_neighbours` later ones, at most `max_sentence_gap`
-    sentences on, so the number of pairs grows linearly with the text.
+    sentences on, and with the next `max_lookalikes` beyond those that have its stem or type. So
+    the number of pairs grows linearly with the text.
     """
 
     def __init__(
@@ -32,6 +37,7 @@ class PairScorer(Task[Pair, Relation]):
         kind: str,
         max_sentence_gap: int,
         max_neighbours: int,
+        max_lookalikes: int,
         negative_rate: float,
         **kwargs: Any,
     ) -> None:
@@ -39,6 +45,7 @@ class PairScorer(Task[Pair, Relation]):
         self.kind = kind
         self.max_sentence_gap = max_sentence_gap
         self.max_neighbours = max_neighbours
+        self.max_lookalikes = max_lookalikes
         self.negative_rate = negative_rate
         # The labels whose direction the training data shows.
         self.cfg["directed"] = []
@@ -49,7 +56,7 @@ class PairScorer(Task[Pair, Relation]):
         return ["no link", *(f"{label} {way}" for label in self.labels for way in ways)]
 
     def survey(self, example: Example, survey: Survey) -> None:
-        links = self._links(example.reference)
+        links = links_of(example.reference, self.kind)
         if not links:
             return
         survey.labels.update(link.label for link in links)
@@ -80,8 +87,9 @@ class PairScorer(Task[Pair, Relation]):
                 options.append((max(forward, backward), label, ends, True))
             else:
                 options.append((forward + backward, label, subject, label in SYMMETRIC_LABELS))
-        score, label, ends, directed = max(options, key=lambda option: option[0])
-        if score >= (probabilities[0] if self.threshold is None else self.threshold):
+        raw, label, ends, directed = max(options, key=lambda option: option[0])
+        score = self.calibration().apply(raw)
+        if raw >= probabilities[0] if self.threshold is None else score >= self.threshold:
             yield Relation(*ends, label, kind=self.kind, score=as_score(score), directed=directed)
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Relation]]) -> None:
@@ -90,7 +98,7 @@ class PairScorer(Task[Pair, Relation]):
             doc._.event_relations = others + found
 
     def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
-        coverage, links = Coverage.of(gold), self._links(gold)
+        coverage, links = Coverage.of(gold), links_of(gold, self.kind)
         if not (links or coverage.labels(self.kind)):
             return
         columns: dict[TriggerPair, list[int]] = defaultdict(list)
@@ -108,18 +116,40 @@ class PairScorer(Task[Pair, Relation]):
                 allowed[0, columns.get(triggers, 0)] = True
                 yield Lesson(query, allowed, 1 if triggers in columns else self.negative_rate)
 
-    def _links(self, doc: Doc) -> list[Relation]:
-        return [link for link in doc._.event_relations if link.kind == self.kind]
-
     def _candidates(self, words: Words, events: Sequence[Event]) -> Iterator[tuple[Query, Pair]]:
         triggers = [words.locate(event.anchor) for event in events]
         sentences = [words.sentence_index(trigger.start) for trigger in triggers]
+        stems = [stem_of(event.anchor.text.split()[0].lower()) for event in events]
+        lookalikes = _Lookalikes(stems, [event.type for event in events], self.max_lookalikes)
         for first, trigger in enumerate(triggers):
-            for second in range(first + 1, min(first + 1 + self.max_neighbours, len(events))):
+            in_reach = bisect_right(sentences, sentences[first] + self.max_sentence_gap)
+            stop = min(first + 1 + self.max_neighbours, in_reach)
+            for second in (*range(first + 1, stop), *lookalikes.of(first, stop)):
                 gap, other = sentences[second] - sentences[first], triggers[second]
-                if gap > self.max_sentence_gap:
-                    break
                 if other != trigger:
                     context = range(trigger.start, max(trigger.stop, other.stop))
-                    query = Query(words, context, (trigger, other), gap)
+                    same_stem = stems[first] == stems[second]
+                    query = Query(words, context, (trigger, other), gap, same_stem=same_stem)
                     yield query, (events[first], events[second])
+
+
+class _Lookalikes:
+    """Finds the later events that have an event's stem or type, within an article's length."""
+
+    def __init__(self, stems: Sequence[str], types: Sequence[str], count: int) -> None:
+        self.count = count
+        self.keys = [
+            [(stem,), label] if label not in ("", OTHER) else [(stem,)]
+            for stem, label in zip(stems, types, strict=True)
+        ]
+        self.positions = defaultdict(list)
+        for position, keys in enumerate(self.keys):
+            for key in keys:
+                self.positions[key].append(position)
+
+    def of(self, event: int, start: int) -> list[int]:
+        found: set[int] = set()
+        for positions in map(self.positions.__getitem__, self.keys[event] if self.count else ()):
+            first = bisect_left(positions, start)
+            found.update(positions[first : first + self.count])
+        return sorted(p for p in found if p - event <= _FARTHEST_LOOKALIKE)[: self.count]

@@ -11,6 +11,7 @@ from spacy.util import minibatch
 
 from ..models.query import Briefing, Query
 from ..words import Words
+from .calibration import Calibration
 from .encoder import Encoder
 from .learner import QUERIES_PER_CALL, Learner, Lesson
 from .loss import Floats, Mask, partial_cross_entropy
@@ -26,10 +27,17 @@ class Task(Learner, Generic[Subject, Finding]):
     mask of the logits that the gold data allows.
     """
 
-    def __init__(self, *args: Any, threshold: Any, loss_weight: float, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, loss_weight: float, threshold: Any = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.threshold = threshold
         self.loss_weight = loss_weight
+        self.cfg["calibration"] = {}
+
+    def calibration(self, setting: str = "threshold") -> Calibration:
+        """That of the scores which a threshold setting applies to."""
+        return Calibration(*self.cfg["calibration"].get(setting, ()))
 
     @property
     def outputs(self) -> list[str]:

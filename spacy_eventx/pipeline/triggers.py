@@ -43,6 +43,10 @@ class TriggerFinder(Task[Sentence, Event]):
         self.negative_rate = negative_rate
 
     @property
+    def event_types(self) -> Sequence[str]:
+        return self.labels
+
+    @property
     def types(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
 
@@ -72,7 +76,7 @@ class TriggerFinder(Task[Sentence, Event]):
         free = np.ones(len(sentence) + 1, dtype=bool)
         free[-1] = False
 
-        def grow(first: int, goes_on: Floats, label: str, score: np.floating) -> Event:
+        def grow(first: int, goes_on: Floats, label: str, score: float) -> Event:
             stop = first + 1
             while free[stop] and goes_on[stop, 1] > 0.5:
                 stop += 1
@@ -80,15 +84,16 @@ class TriggerFinder(Task[Sentence, Event]):
             trigger = words.span(sentence[first], sentence.start + stop)
             return Event(trigger, label, score=as_score(score))
 
+        typed, other = self.calibration(), self.calibration("other_threshold")
         if labels := self.types:
             best, scores = types[:, 1:].argmax(axis=1), types[:, 1:].max(axis=1)
-            for word in np.flatnonzero(scores >= self.threshold).tolist():
+            for word in np.flatnonzero(scores >= typed.invert(self.threshold)).tolist():
                 if free[word]:
-                    yield grow(word, type_continues, labels[best[word]], scores[word])
+                    yield grow(word, type_continues, labels[best[word]], typed.apply(scores[word]))
         if OTHER in self.labels:
-            for word in np.flatnonzero(starts[:, 1] >= self.other_threshold).tolist():
+            for word in np.flatnonzero(starts[:, 1] >= other.invert(self.other_threshold)).tolist():
                 if free[word]:
-                    yield grow(word, continues, OTHER, starts[word, 1])
+                    yield grow(word, continues, OTHER, other.apply(starts[word, 1]))
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Event]]) -> None:
         for doc, found in zip(docs, findings, strict=True):

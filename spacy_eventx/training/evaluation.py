@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..errors import DataError
+from ..pipeline.dates import DateResolver
 from ..pipeline.learner import Learner
 from ..scoring import Scores
 from .corpus import labels_triggers, read_examples
@@ -21,7 +22,7 @@ def score_pipeline(nlp: Language, data: Path, *, gold_triggers: bool = False) ->
     scores = {
         measure: value
         for _, component in nlp.pipeline
-        if isinstance(component, Learner)
+        if isinstance(component, Learner | DateResolver)
         for measure, value in component.score(examples).items()
         if value is not None and not (given and measure.startswith("trigger"))
     }

@@ -1,0 +1,1 @@
+"""When events happen: English time expressions, their values, and the events that they date."""
