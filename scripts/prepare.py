@@ -45,11 +45,11 @@ MIXES = {
         "uds": Share(0.25, range(60, 110)),
         "order": Share(1.2, _LONG),
         "eventstoryline": Share(1.5, _LONG),
-        "coreference": Share(3, _LONG),
+        "coreference": Share(3.5, _LONG),
         "maven-causal": Share(0.4, _LONG),
         "meci": Share(0.5, _LONG),
         "qanom": Share(0.08, _SHORT, has_context=False),
-        "written": Share(12, _LONG),
+        "written": Share(9, _LONG),
     },
 }
 _SHARED_RUN = 12

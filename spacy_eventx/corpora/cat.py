@@ -45,7 +45,8 @@ class CatDocument:
                 gaps = (a for a, b in pairwise(anchors) if b != (a[0], a[1] + 1))
                 (sentence, start), (_, last) = anchors[0], next(gaps, anchors[-1])
                 span = self.text.span(start, last + 1, sentence=sentence)
-                mention = Mention(markable.get("id"), "_".join(ids), sentence, markable.tag, span)
+                name = markable.get("m_id") or markable.get("id")
+                mention = Mention(name, "_".join(ids), sentence, markable.tag, span)
                 self.mentions.append(mention)
 
     def record(self, layers: dict[str, list[int]], **fields: Any) -> Record:

@@ -24,7 +24,10 @@ def read_details(root: Element) -> dict[str, dict[str, str]]:
         for link in root.iter("SLINK")
         if (verdict := _SUBORDINATED.get(link.get("relType", "")))
     }
-    for instance in root.iter("MAKEINSTANCE"):
+    instances = list(root.iter("MAKEINSTANCE"))
+    # In a third of AQUAINT's files, nearly every event is marked as negated.
+    is_sound = 2 * sum(instance.get("polarity") == "NEG" for instance in instances) <= len(instances)
+    for instance in instances if is_sound else ():
         name = instance.attrib["eiid"]
         if verdict := _factuality(instance, subordinated.get(name)):
             details[name]["factuality"] = verdict
@@ -42,7 +45,7 @@ def read_details(root: Element) -> dict[str, dict[str, str]]:
 
 
 def _factuality(instance: Element, subordinated: str | None) -> str | None:
-    """Only for verbs: nothing marks a noun as planned, and other instances' polarity is unsound."""
+    """Only for verbs: nothing marks a noun as planned."""
     tense = instance.get("tense")
     if instance.get("pos") != "VERB":
         return None

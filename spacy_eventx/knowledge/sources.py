@@ -1,5 +1,6 @@
 """English edges from ConceptNet's assertions file, a conceptnet-lite database and WordNet."""
 
+import csv
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -40,12 +41,12 @@ def read_assertions(path: Path) -> Iterator[Edge]:
 
 def _assertion(place: str, line: str) -> Iterator[Edge]:
     try:
-        _, relation, start, end, details = line.split("\t")
-        name = relation.removeprefix("/r/")
+        _, relation, start, end, details = next(csv.reader([line], delimiter="\t"))
+        _, name = relation.split("/r/")
         if name in RELATIONS and start.startswith(_ENGLISH) and end.startswith(_ENGLISH):
             first, second = (_spaced(uri.split("/")[3]) for uri in (start, end))
             yield Edge(first, name, second, float(json.loads(details)["weight"]))
-    except (ValueError, KeyError, TypeError):
+    except (csv.Error, ValueError, KeyError, TypeError):
         raise DataError(f"{place}: not five tab-separated columns of ConceptNet") from None
 
 

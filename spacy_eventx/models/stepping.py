@@ -1,7 +1,6 @@
 """An optimizer step on torch parameters, in place.
 
-Thinc's own step wraps each parameter's memory anew and keeps every earlier wrapper alive. Those
-few bytes pin the heap, so that a long run grows by gigabytes.
+Thinc's own step wraps each parameter's memory anew, and keeps every earlier wrapper alive.
 """
 
 from typing import Any

@@ -1,6 +1,8 @@
 """spacy-transformers' shim, with bfloat16 training and int8 storage."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any, cast
@@ -40,6 +42,18 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and any(
         features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")
     )
+
+
+@contextmanager
+def _onednn(needed: bool) -> Iterator[None]:
+    """oneDNN keeps a kernel for every shape that it meets. Those lie among the activations and
+    fragment the heap, by gigabytes in a long run. Only bfloat16 needs it."""
+    usual = torch.backends.mkldnn.enabled
+    torch.backends.mkldnn.enabled = usual and needed  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        torch.backends.mkldnn.enabled = usual  # type: ignore[assignment]
 
 
 class TransformerShim(HFShim):
@@ -116,10 +130,16 @@ class TransformerShim(HFShim):
         run = (
             partial(checkpoint, self._model, use_reentrant=False) if self.recompute else self._model
         )
+        in_bfloat16 = has_bfloat16(self.device)
         # Thinc's own mixed precision is float16, for CUDA only, and switches other kinds off.
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bfloat16(self.device)):
+        with _onednn(in_bfloat16), torch.autocast(self.device.type, torch.bfloat16, in_bfloat16):
             output = run(*inputs.args, **inputs.kwargs)
-        return output, lambda grads: torch.autograd.backward(*grads.args, **grads.kwargs)
+
+        def backprop(gradients: ArgsKwargs) -> None:
+            with _onednn(in_bfloat16):
+                torch.autograd.backward(*gradients.args, **gradients.kwargs)
+
+        return output, backprop
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Only new tokens take the `lr_scale` that a component has bound to the optimizer."""
