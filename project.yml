@@ -44,13 +44,17 @@ assets:
     url: "https://codeload.github.com/nlp-uoregon/meci-dataset/tar.gz/2fdddd3ed296e60d8122b042183554b1110d055e"
   - dest: "assets/corpora/downloads/qanom.zip"
     url: "https://raw.githubusercontent.com/kleinay/QANom/b60182b8b8948462b7c5b1f93030c2764bf43b9c/qanom_dataset.zip"
-  # These three are placed by hand. docs/corpora.md says how.
+  # These are placed by hand. docs/corpora.md says how.
   - dest: "assets/corpora/maven/train.jsonl"
     description: "MAVEN, by the download link at https://github.com/THU-KEG/MAVEN-dataset"
   - dest: "assets/corpora/maven/valid.jsonl"
     description: "From the same download"
   - dest: "assets/corpora/maven/causal-undirected.json"
     description: "The documents in data/MAVEN of https://github.com/HITsz-TMG/PPAT, as one JSON array"
+  - dest: "assets/corpora/timebank-dense/TimebankDense.T3.txt"
+    description: "From data/ of https://github.com/paramitamirza/CATENA"
+  - dest: "assets/corpora/uds"
+    description: "It-Happened, from Universal Decompositional Semantics"
 
 workflows:
   train: [convert, fit, evaluate]
@@ -129,3 +133,8 @@ commands:
     help: "Convert a benchmark, train PETR on it and write its scores"
     script:
       - "python -m scripts.papers.run temporal '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"
+
+  - name: benchmark-types
+    help: "Score add_types with five examples a type"
+    script:
+      - "python -m scripts.few_shot '${vars.corpora}' training/scores/en_eventx-added-types.json"

@@ -21,7 +21,13 @@ SOURCES = {
     "meci": ("meci.tar.gz", "*"),
     "qanom": ("qanom.zip", "**/annot.train.csv"),
 }
-BY_HAND = ("maven/train.jsonl", "maven/valid.jsonl", "maven/causal-undirected.json")
+BY_HAND = (
+    "maven/train.jsonl",
+    "maven/valid.jsonl",
+    "maven/causal-undirected.json",
+    "timebank-dense/TimebankDense.T3.txt",
+    "uds",
+)
 
 
 def main(corpora: Path) -> None:

@@ -5,6 +5,8 @@ from .conversion import from_record, to_record
 from .errors import DataError
 from .events import Argument, Event, Relation
 from .extensions import register_extensions
+from .few_shot.adding import add_types
+from .joining import add_to
 from .tables import to_dataframe, to_networkx, write_graphml
 from .view.page import render
 
@@ -16,6 +18,8 @@ __all__ = [
     "Event",
     "Relation",
     "__version__",
+    "add_to",
+    "add_types",
     "from_record",
     "render",
     "to_dataframe",

@@ -46,7 +46,7 @@ def from_record(nlp: Language, record: dict[str, Any] | Record) -> Doc:
         doc = nlp.make_doc(record.text)
     except UnicodeEncodeError as error:
         raise DataError(f"the text is not valid Unicode: {error.reason}") from None
-    spans = {id(span): _token_span(doc, place, span) for place, span in record.spans()}
+    spans = {id(span): token_span(doc, place, span) for place, span in record.spans()}
     events = [
         Event(
             spans[id(event)],
@@ -99,7 +99,7 @@ def has_given_sentences(doc: Doc) -> bool:
     return _GIVEN_SENTENCES in doc.user_data
 
 
-def _token_span(doc: Doc, place: str, fields: SpanRecord) -> Span:
+def token_span(doc: Doc, place: str, fields: SpanRecord) -> Span:
     span = doc.char_span(fields.start, fields.end)
     if span is None:
         nearest = doc.char_span(fields.start, fields.end, alignment_mode="expand")

@@ -19,7 +19,7 @@ Placed = tuple[str, Record]
 
 
 def read_records(path: Path) -> list[Placed]:
-    """Check a file of records. Those without `labelled` get the layers that occur in the file."""
+    """Check a file of records."""
     placed = []
     unknown_fields: dict[str, str] = {}
     for place, line in read_lines(path):
@@ -32,6 +32,11 @@ def read_records(path: Path) -> list[Placed]:
         raise DataError(f"{path}: holds no records")
     for name, place in unknown_fields.items():
         warnings.warn(f"{place}: the field {name!r} is not used.", DataWarning, stacklevel=2)
+    return with_default_layers(placed)
+
+
+def with_default_layers(placed: list[Placed]) -> list[Placed]:
+    """Records without `labelled` get the layers that occur in any of them."""
     layers = {layer for _, record in placed for layer in record.layers()}
     for place, record in placed:
         if unknown := record.unknown_layers(layers):

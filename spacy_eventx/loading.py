@@ -1,6 +1,7 @@
 """Loading the pipeline that a command names."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 
 import spacy
@@ -8,6 +9,7 @@ from spacy.language import Language
 
 from .about import __version__
 from .errors import DataError
+from .few_shot.adding import add_types
 from .pipeline.learner import Learner
 
 DEFAULT_MODEL = "en_eventx"
@@ -17,17 +19,19 @@ DEFAULT_MODEL = "en_eventx"
 class PipelineChoice:
     model: str = DEFAULT_MODEL
     gpu: int = -1
+    # Definitions for `add_types`, as JSON: a worker on another machine has no file of them.
+    types: str = ""
 
     def load(self) -> Language:
         use_gpu(self.gpu)
         nlp = spacy.load(self.model)
         if not any(isinstance(component, Learner) for _, component in nlp.pipeline):
             raise DataError(f"{self.model}: this pipeline has no eventx components")
-        return nlp
+        return add_types(nlp, json.loads(self.types)) if self.types else nlp
 
     def fingerprint(self, nlp: Language) -> str:
         """Of everything that decides the loaded pipeline's output."""
-        digest = hashlib.sha256(__version__.encode())
+        digest = hashlib.sha256(f"{__version__} {self.types}".encode())
         for path in sorted(nlp.path.rglob("*")):
             if path.is_file() and path.suffix != ".pyc":
                 with path.open("rb") as file:

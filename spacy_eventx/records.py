@@ -179,7 +179,11 @@ def parse_record(data: Any) -> Record:
     try:
         return Record.model_validate(data)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise DataError(f"{place[1:]}: {cause}" if place else cause) from None
+        raise DataError(describe_fault(error)) from None
+
+
+def describe_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])
+    cause = fault["msg"].removeprefix("Value error, ")
+    return f"{place[1:]}: {cause}" if place else cause

@@ -29,6 +29,7 @@ class Tally:
         self.name = name
         self.by_label: dict[str, PRFScore] = defaultdict(PRFScore)
         self.outcomes: list[tuple[float, bool]] = []
+        self.errors: list[tuple[str, Any]] = []
 
     def add(self, predicted: Collection[Any], gold: Collection[Any]) -> None:
         for item in {*predicted, *gold}:
@@ -36,6 +37,8 @@ class Tally:
             score.tp += item in predicted and item in gold
             score.fp += item not in gold
             score.fn += item not in predicted
+            if (item in gold) != (item in predicted):
+                self.errors.append(("missed" if item in gold else "wrong", item))
         if isinstance(predicted, Mapping):
             self.outcomes += [(chance, item in gold) for item, chance in predicted.items()]
 

@@ -1,6 +1,8 @@
 """Small corpora and pipelines for the tests."""
 
 import json
+import re
+import shlex
 from pathlib import Path
 
 import spacy
@@ -64,6 +66,12 @@ CORPUS = [
 
 def run(*args, **options):
     return CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False, **options)
+
+
+def shell_commands(page):
+    """The commands in a page of the manual, each as its words."""
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    return [shlex.split(line) for block in blocks for line in block.splitlines()]
 
 
 def write_jsonl(path, records):

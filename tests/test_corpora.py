@@ -138,6 +138,59 @@ def test_ecbplus(read):
     assert (triggers(doc), labelled(doc, "triggers")) == (["fell", "pulled", "said"], TOKENS[:3])
 
 
+def test_ecbplus_coreference(read):
+    chain = '<Relations><CROSS_DOC_COREF><source m_id="7"/><source m_id="8"/><target m_id="9"/>'
+    xml = CAT_XML.replace("<ACTION_OCCURRENCE>", '<ACTION_OCCURRENCE m_id="7">')
+    xml = xml.replace("<ACTION_REPORTING>", '<ACTION_REPORTING m_id="8">')
+    xml = xml.replace("</Document>", chain + "</CROSS_DOC_COREF></Relations></Document>")
+    files = {"1/1_2ecb.xml": xml, "ECBplus_coreference_sentences.csv": "1,2ecb,1"}
+    assert links(read("ecbplus", files, folder=True)) == [("fell", "SAME", "said", True)]
+
+
+@pytest.mark.parametrize(
+    ("polarity", "values"), [("POS", ["negated", "actual", "possible"]), ("NEG", [None] * 3)]
+)
+def test_timeml_factuality_and_dates(read, polarity, values):
+    xml = TIMEML.replace("<TIMEX3>", '<TIMEX3 tid="t1" value="2001-02-03TMO">')
+    for instance, tense, own in (
+        ("3", "PAST", "NEG"),
+        ("1", "PAST", polarity),
+        ("2", "FUTURE", polarity),
+    ):
+        xml = xml.replace(
+            f'"ei{instance}"', f'"ei{instance}" pos="VERB" tense="{tense}" polarity="{own}"'
+        )
+    link = '<TLINK relType="IS_INCLUDED" eventInstanceID="ei1" relatedToTime="t1"/></TimeML>'
+    events = read("timeml", {"a.tml": xml.replace("</TimeML>", link)})._.events
+    assert [event.factuality for event in events] == values
+    assert [event.date for event in events] == [None, "2001-02-03", None]
+
+
+def test_uds(read):
+    tree = [
+        ("never", 2, "advmod"),
+        ("fell", 0, "root"),
+        ("rose", 2, "conj"),
+        ("sank", 2, "conj"),
+        ("ran", 2, "conj"),
+    ]
+    rows = (
+        f"{n}\t{w}\t{w}\t_\t_\t_\t{head}\t{kind}\t_\t_\n"
+        for n, (w, head, kind) in enumerate(tree, 1)
+    )
+    answers = [(2, "false"), (3, "false"), (4, "true"), (5, "true"), (5, "false")]
+    files = {
+        "ewt/lists/files.dev": "a.conllu\n",
+        "ewt/sources/a.conllu": "# sent_id = s\n" + "".join(rows) + "\n",
+        "uds/it-happened_07092017.tsv": "Sentence.ID\tPred.Token\tHappened\tKeep\n"
+        + "".join(f"x\t{token}\t{answer}\tTrue\n" for token, answer in answers),
+        "uds/ewt-join.tsv": "Sentence.ID\tToken\tsent_id\ttoken_id\n"
+        + "".join(f"x\t{token}\ts\t{token}\n" for token in range(2, 6)),
+    }
+    found = [(event.trigger.text, event.factuality) for event in read("uds", files)._.events]
+    assert found == [("fell", "negated"), ("rose", "possible"), ("sank", "actual")]
+
+
 def test_eventstoryline(read, tmp_path):
     files = {
         "annotated_data/v0.9/1/1_2ecbplus.xml.xml": CAT_XML,

@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_eventx.models.head_modules import ArgumentHead, PairHead
+from spacy_eventx.models import head_modules
 from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.models.weights import dump_weights, read_weights, save_as_int8
 from spacy_eventx.pipeline.loss import partial_cross_entropy
@@ -30,17 +30,29 @@ def test_windows_hold_every_word_once(tiny, text, size):
         assert not {0, 2, 3, 4} & set(window.pieces[1:-1])
 
 
+EVENTS = [[0, 0, 30, 4, 6, 0], [0, 2, 7, 3, 4, 0]]
+PAIRS = [[1, 0, 30, 0, 1, 29, 30, 1], [0, 2, 7, 2, 3, 6, 7, 0]]
+
+
 @pytest.mark.parametrize(
     ("head", "queries"),
     [
-        (ArgumentHead(8, 3, hidden=6, depth=2, dropout=0), [[0, 0, 30, 4, 6], [0, 2, 7, 3, 4]]),
-        (PairHead(8, 3, hidden=6, dropout=0), [[1, 0, 30, 0, 1, 29, 30], [0, 2, 7, 2, 3, 6, 7]]),
+        (head_modules.ArgumentHead(8, 3, hidden=6, depth=2, dropout=0, hinted=False), EVENTS),
+        (head_modules.FactualityHead(8, 3, hidden=8, dropout=0), EVENTS),
+        (head_modules.PairHead(8, 3, hidden=6, dropout=0, hinted=False, likeness=True), PAIRS),
     ],
 )
 def test_a_query_s_logits_do_not_depend_on_its_batch(head, queries):
     vectors, queries = torch.randn(30, 8), torch.tensor(queries)
     alone = torch.cat([head(vectors, query[None]) for query in queries])
     torch.testing.assert_close(head(vectors, queries), alone)
+
+
+@given(st.lists(st.tuples(st.integers(0, 39), st.integers(1, 260)), min_size=1))
+def test_range_maxima(ranges):
+    rows = torch.randn(300, 3, generator=torch.Generator().manual_seed(0))
+    expected = torch.stack([rows[start : start + size].amax(dim=0) for start, size in ranges])
+    assert head_modules._range_maxima(rows, *torch.tensor(ranges).T).equal(expected)
 
 
 def test_the_partial_loss_matches_autograd():

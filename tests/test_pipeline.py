@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy_eventx import Event, to_record
 from spacy_eventx.models.listener import ENCODINGS
 
-from .helpers import ARTICLE, HEADS, ROOT, without_scores
+from .helpers import ARTICLE, ROOT, without_scores
 
 TEXTS = [ARTICLE, "Police arrested two men after a bomb destroyed a car.", "Prices rose."]
 
@@ -28,11 +28,32 @@ def test_an_article_gives_a_whole_graph(shipped):
 
 
 def test_the_shipped_schema_and_size(shipped):
-    assert shipped.pipe_names == ["eventx_encoder", *HEADS, "eventx_graph"]
+    names = "encoder triggers arguments factuality dates causal temporal coref graph"
+    assert shipped.pipe_names == [f"eventx_{name}" for name in names.split()]
     assert len(shipped.get_pipe("eventx_triggers").labels) == 169
     roles = "agent amount cause destination manner origin patient place purpose recipient time"
     assert shipped.get_pipe("eventx_arguments").labels == tuple(roles.split())
     assert sum(path.stat().st_size for path in (ROOT / "en_eventx").rglob("*")) < 50e6
+
+
+def test_what_happened_when_once_and_why(shipped):
+    doc = shipped.make_doc(
+        "A fire destroyed a warehouse in Leith on Monday. The blaze injured two guards. "
+        "The owner did not close the site, and will rebuild it next year."
+    )
+    doc._.reference_date = "2024-03-06"
+    events = {event.trigger.text: event for event in shipped(doc)._.events}
+    assert [
+        (events[word].factuality, events[word].date) for word in ("blaze", "close", "rebuild")
+    ] == [
+        ("actual", "2024-03-04"),
+        ("negated", None),
+        ("possible", "2025"),
+    ]
+    assert events["blaze"].mentions == [events["fire"], events["blaze"]]
+    assert events["blaze"] in events["injured"].causes
+    assert doc._.timeline[0] == (events["fire"], events["blaze"])
+    assert doc._.timeline[-1] == (events["rebuild"],)
 
 
 def test_every_entry_point_loads():

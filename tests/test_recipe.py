@@ -7,6 +7,7 @@ import pytest
 import typer
 
 from scripts import unpack
+from scripts.marked_text import read_marked_texts
 from scripts.passages import cut, join, sentences_of
 from scripts.prepare import word_runs
 from spacy_eventx import from_record
@@ -46,6 +47,21 @@ def test_a_held_out_sentence_is_recognised_in_another_corpus():
     held_out = set(word_runs("The king's army crossed the river (at night) in 1066."))
     assert held_out == set(word_runs("the king 's army crossed the river ( at night ) in 1066 ."))
     assert held_out.isdisjoint(word_runs("The king's army crossed the hills at night in 1066."))
+
+
+def test_the_model_labelled_texts_are_valid(blank):
+    docs = {doc.text: doc for doc in (from_record(blank, own) for own in read_marked_texts())}
+    doc = docs["A spark ignited the dust, and the silo blew up."]
+    assert [
+        (r.source.trigger.text, r.label)
+        for r in doc._.event_relations
+        if r.target.trigger.text == "blew up"
+    ] == [
+        ("spark", "BEFORE"),
+        ("ignited", "CAUSES"),
+        ("ignited", "BEFORE"),
+    ]
+    assert not any("[" in text for text in docs)
 
 
 def test_unpacking_lays_out_the_corpora(tmp_path, capsys):

@@ -12,6 +12,8 @@ from spacy_eventx.models import transformer_shim
 from spacy_eventx.models.headed import head_of
 from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.training import resume
+from spacy_eventx.training.corpus import make_corpus
+from spacy_eventx.training.optimizer import make_adamw
 from spacy_eventx.training.warm_start import warm_start
 from spacy_eventx.words import Words
 
@@ -190,6 +192,20 @@ def test_a_warm_start_copies_the_labels_that_both_schemas_have(transformer, tiny
     rows = [head_of(c.model).output.weight[c.outputs.index("type=Layoff")] for c in (old, new)]
     assert torch.equal(*rows)
     assert torch.equal(head_of(old.model).project.weight, head_of(new.model).project.weight)
+
+
+def test_a_teacher_stands_in_for_the_layers_that_the_data_lacks(transformer, tiny, tmp_path):
+    tiny.to_disk(tmp_path / "teacher")
+    unlinked = write_jsonl(tmp_path / "a.jsonl", [gold | {"relations": []} for gold in CORPUS])
+    nlp = make_pipeline(transformer)
+    examples = make_corpus(unlinked, teacher=str(tmp_path / "teacher"))(nlp)
+    optimizer = nlp.initialize(lambda: examples, sgd=make_adamw(0.002))
+    assert nlp.get_pipe("eventx_temporal").labels == ("BEFORE", "SIMULTANEOUS")
+    for _ in range(60):
+        nlp.update(examples, sgd=optimizer)
+    assert len(nlp(CORPUS[1]["text"])._.event_relations) == 3
+    linked = make_corpus(write_jsonl(unlinked, CORPUS), teacher=str(tmp_path / "teacher"))(nlp)
+    assert linked[0].reference.user_data["eventx_advice"] == {}
 
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(transformer, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """A record as a table for the terminal."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from rich import box
@@ -11,13 +12,14 @@ from rich.text import Text
 _UNSURE = ("negated", "possible")
 
 
-def print_events(console: Console, record: dict[str, Any]) -> None:
-    def shown(text: object) -> str:
-        """One line without control characters, in what the terminal can encode."""
-        printable = "".join(c if c.isprintable() else " " for c in str(text))
-        encoded = " ".join(printable.split()).encode(console.encoding, "backslashreplace")
-        return encoded.decode(console.encoding)
+def printable(console: Console, text: object) -> str:
+    """One line without control characters, in what the terminal can encode."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
+    return line.encode(console.encoding, "backslashreplace").decode(console.encoding)
 
+
+def print_events(console: Console, record: dict[str, Any]) -> None:
+    shown = partial(printable, console)
     console.print(Text(shown(record["id"]), style="bold"), soft_wrap=True)
     if not record["events"]:
         console.print("No events.\n")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 from rich.console import Console
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..batch.annotation import annotate_rows
@@ -63,7 +64,7 @@ def extract(
         if output is None:
             console = Console()
             faults: list[Fault] = []
-            for doc in reported(read_inputs(files, reading), pipeline, selection, faults):
+            for doc in reported(read_inputs(files, reading), pipeline.load(), selection, faults):
                 if jsonl:
                     typer.echo(json.dumps(to_record(doc)))
                 else:
@@ -91,12 +92,11 @@ def extract(
 
 def reported(
     rows: Iterable[Article | Fault],
-    pipeline: PipelineChoice,
+    nlp: Language,
     selection: Selection,
     faults: list[Fault],
 ) -> Iterator[Doc]:
     """The Docs of the good rows. The others are shown as errors, and added to `faults`."""
-    nlp = pipeline.load()
     selection.check(nlp)
     for item in annotate_rows(nlp, rows, selection):
         if isinstance(item, Fault):

@@ -1,6 +1,7 @@
 """The options that several commands have."""
 
 import codecs
+import json
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
@@ -11,7 +12,9 @@ import typer
 from ..batch.articles import Reading
 from ..batch.selection import Selection
 from ..days import DateOrder, written_day
+from ..few_shot.definitions import read_definitions
 from ..loading import DEFAULT_MODEL, PipelineChoice
+from .messages import plain_messages
 
 GpuOption = Annotated[int, typer.Option(help="The number of a GPU, or -1 for the CPU.")]
 
@@ -28,9 +31,14 @@ def _pipeline(
     model: Annotated[
         str, typer.Option(help="A pipeline's package name or folder.")
     ] = DEFAULT_MODEL,
+    types: Annotated[
+        list[str] | None, typer.Option(help="Types to add: a YAML or JSON file, or finance.")
+    ] = None,
     gpu: GpuOption = -1,
 ) -> PipelineChoice:
-    return PipelineChoice(model, gpu)
+    with plain_messages():
+        added = {k: v.model_dump() for own in types or () for k, v in read_definitions(own).items()}
+    return PipelineChoice(model, gpu, json.dumps(added) if added else "")
 
 
 def _reading(

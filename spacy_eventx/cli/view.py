@@ -43,7 +43,7 @@ def view(
         for path in data_sets:
             yield from map(selection.apply, _stored_docs(path))
         if files:
-            yield from reported(read_inputs(files, reading), pipeline, selection, faults)
+            yield from reported(read_inputs(files, reading), pipeline.load(), selection, faults)
 
     with plain_messages():
         if output.suffix.lower() not in (*_PAGES, _GRAPH):

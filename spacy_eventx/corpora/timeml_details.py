@@ -26,7 +26,9 @@ def read_details(root: Element) -> dict[str, dict[str, str]]:
     }
     instances = list(root.iter("MAKEINSTANCE"))
     # In a third of AQUAINT's files, nearly every event is marked as negated.
-    is_sound = 2 * sum(instance.get("polarity") == "NEG" for instance in instances) <= len(instances)
+    is_sound = 2 * sum(instance.get("polarity") == "NEG" for instance in instances) <= len(
+        instances
+    )
     for instance in instances if is_sound else ():
         name = instance.attrib["eiid"]
         if verdict := _factuality(instance, subordinated.get(name)):

@@ -39,7 +39,10 @@ _DETERMINER = _ending(r"\b(?:the|an?|its|their|his|her)|['\u2019]s")
 _MODIFIERS = re.compile(r"(?:[a-z-]+)?")
 # What stands between two events that happen on one date.
 _COORDINATED = _ending(r"(?:\band|,)(?: \w+ly| also)?")
-_SAME_SCENE = _ending(r"\b(?:when|as)(?: [\w'-]+){1,6}")
+_SAME_SCENE = _ending(
+    r"\b(?:when|as|while)(?: [\w'-]+){0,6}|\b(?:at|during|in|on) an?(?: [\w'-]+){0,2}"
+)
+_RELATIVE = re.compile(r"that|, which", re.IGNORECASE)
 _NEXT_CLAUSE = re.compile(r"\b(?:and|while)\b", re.IGNORECASE)
 _OTHER_TIME = re.compile(
     r"\b(?:after|before|later|earlier|since|until|had|that|which|who|because|following)\b",
@@ -132,6 +135,8 @@ class _Sentence:
         if (source.factuality == "possible") != (target.factuality == "possible"):
             return False
         between = self._between(first.end, second.start)
+        if other > dated and _RELATIVE.fullmatch(between):  # "the 1996 bombing that killed"
+            return bool(_OCCURS.match(second.text))
         if second.start - first.end > _REACH or _OTHER_TIME.search(between):
             return False
         is_participle = second.text.lower().endswith("ing")

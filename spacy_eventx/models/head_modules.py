@@ -135,10 +135,8 @@ class PairHead(Head):
         as_first, as_second = self.project_triggers(vectors[events]).chunk(2, dim=-1)
         first_term, first_factor = as_first[which[0]].chunk(2, dim=-1)
         second_term, second_factor = as_second[which[1]].chunk(2, dim=-1)
-        positions, inside = _pad_ranges(first, (second + 1).minimum(first + _MAX_BETWEEN))
-        counts = inside.sum(dim=1)
-        words = F.gelu(self.project(vectors))
-        between = F.embedding_bag(positions[inside], words, counts.cumsum(0) - counts, mode="max")
+        lengths = (second + 1 - first).clamp(max=_MAX_BETWEEN)
+        between = _range_maxima(F.gelu(self.project(vectors)), first, lengths)
         state = self.combine(torch.cat([first_factor * second_factor, between], dim=-1))
         state = state + first_term + second_term
         state = state + self.distance(_bucket(second - first)) + self.sentence_gap(_bucket(gap))
@@ -179,6 +177,16 @@ def _silent(inputs: int, outputs: int) -> nn.Linear:
     layer = nn.Linear(inputs, outputs, bias=False)
     nn.init.zeros_(layer.weight)
     return layer
+
+
+def _range_maxima(rows: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
+    """The maximum over each range of rows, as that of two ranges whose length is a power of two."""
+    levels = lengths.float().log2().long()
+    tables = [rows]
+    for level in range(int(levels.max())):
+        tables.append(tables[-1].maximum(tables[-1].roll(-(2**level), 0)))
+    table, starts = torch.cat(tables), starts + levels * len(rows)
+    return F.embedding(starts, table).maximum(F.embedding(starts + lengths - 2**levels, table))
 
 
 def _around_trigger(queries: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import takewhile
-from typing import Any, cast
+from typing import Any
 
 import safetensors.torch
 import srsly
@@ -109,8 +109,12 @@ class TransformerShim(HFShim):
 
     def embed(self, text: str) -> Floats1d:
         """The mean of a text's word embeddings, which training leaves as they are."""
-        table = self._model.get_input_embeddings().weight.detach()
-        return cast(Floats1d, torch2xp(table[self.splitter.split_text(text)].mean(dim=0)))
+        rows = self._embeddings[self.splitter.split_text(text)]
+        return rows[0] if len(rows) == 1 else rows.mean(axis=0)
+
+    @cached_property
+    def _embeddings(self) -> Any:
+        return torch2xp(self._model.get_input_embeddings().weight)
 
     def expect_pieces(self, count: int) -> None:
         """Say how many pieces will go forward before the first comes back."""
@@ -169,6 +173,7 @@ class TransformerShim(HFShim):
         message = srsly.msgpack_loads(bytes_data)
         if message["state"]:
             message["state"] = safetensors.torch.save(read_weights(message["state"]))
-        vars(self).pop("splitter", None)
+        for cached in ("splitter", "_embeddings"):
+            vars(self).pop(cached, None)
         super().from_bytes(srsly.msgpack_dumps(message))
         return self

@@ -26,7 +26,7 @@ _PRIOR = np.array([4, 0, 0], dtype=np.float32)
 # A role that is this unlikely on every word is not worth decoding.
 _SURELY_OUTSIDE = 0.9
 
-EventContext = tuple[Words, range, int]
+EventContext = tuple[Query, int]
 EventArgument = tuple[int, Argument]  # with the position of its event
 
 
@@ -39,10 +39,12 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
         self.cfg["roles_overlap"] = False
         # The dynamic threshold: how far below the no-answer score an answer may be.
         self.cfg["answer_margin"] = 0.0
+        # For each type from `add_types`, its own names for roles.
+        self.cfg["role_names"] = {}
 
     @property
     def event_roles(self) -> Sequence[str]:
-        return self.labels
+        return [*self.labels, *(n for own in self.cfg["role_names"].values() for n in own.values())]
 
     @property
     def outputs(self) -> list[str]:
@@ -66,14 +68,15 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
     def ask(self, words: Words) -> Iterator[tuple[Query, EventContext]]:
         for position, event in enumerate(words.doc._.events):
             query = event_query(words, event, self.reach)
-            yield query, (words, query.context, position)
+            yield query, (query, position)
 
     def decode(self, subject: EventContext, logits: Floats) -> Iterator[EventArgument]:
-        words, context, position = subject
+        (words, context, *_), position = subject
         scores = _by_role(logits)
         scores[:, :, OUTSIDE] -= self.cfg["answer_margin"]
         probabilities = softmax(scores)
-        labels = self.labels
+        own_names = self.cfg["role_names"].get(subject[0].event_type, {})
+        labels = [own_names.get(role, role) for role in self.labels]
         likely = np.flatnonzero(probabilities[:, :, OUTSIDE].min(axis=0) < _SURELY_OUTSIDE)
         for roles in likely[:, None] if self.cfg["roles_overlap"] else [likely]:
             for role, start, stop, raw in best_spans(probabilities[:, roles]):

@@ -80,9 +80,10 @@ class Encoder(SavedPipe):
         if self._batch is None or _has_gradient(self._batch):
             self._close_batch()
 
-    def _embed(self, text: str) -> Floats1d:
+    @property
+    def _embed(self) -> Callable[[str], Floats1d]:
         shim: Any = next(shim for node in self.model.walk() for shim in node.shims)
-        return shim.embed(text)
+        return shim.embed
 
     def _close_batch(self) -> None:
         batch, self._batch = self._batch, None

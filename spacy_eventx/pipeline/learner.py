@@ -22,6 +22,8 @@ from .saved import SavedPipe
 
 # Bounds a model's memory, however long the text.
 QUERIES_PER_CALL = 512
+# In a gold Doc's user data while it is trained on: each component's `Advice`.
+ADVICE = "eventx_advice"
 
 
 @dataclass
@@ -42,6 +44,13 @@ class Lesson(NamedTuple):
         return self.rate >= 1 or random.random() < self.rate
 
 
+class Advice(NamedTuple):
+    """A teacher's labels, and its probabilities for queries on one text, less their words."""
+
+    labels: Sequence[str]
+    answers: list[tuple[tuple[Any, ...], Any]]
+
+
 class LessonDoc(Doc):
     """An empty Doc that carries one lesson through spaCy's training loop, as a reference."""
 
@@ -57,6 +66,7 @@ class Learner(SavedPipe):
         self.cfg["labels"] = []
         self.scorer = scorer
         self.lr_scale = lr_scale
+        self.is_advised = False
         self._has_gradient = False
 
     @property
@@ -104,7 +114,11 @@ class Learner(SavedPipe):
         survey = Survey({*self.labels, *(given or ())}, Counter())
         examples = list(get_examples())
         for example in examples:
-            self.survey(example, survey)
+            if advice := self._advice(example):
+                survey.labels.update(advice.labels)
+                self.is_advised = True
+            else:
+                self.survey(example, survey)
         self.cfg["labels"] = sorted(survey.labels)
         notices = [f"cannot learn {count} {what}" for what, count in survey.unlearnable.items()]
         if not self.labels:
@@ -143,7 +157,15 @@ class Learner(SavedPipe):
         self._has_gradient = False
 
     def lessons(self, example: Example) -> Iterable[Lesson]:
-        return self.teach(Words(example.predicted), example.reference) if self.labels else ()
+        if not self.labels:
+            return ()
+        words = Words(example.predicted)
+        if advice := self._advice(example):
+            return [Lesson(Query(words, *query), chances) for query, chances in advice.answers]
+        return self.teach(words, example.reference)
+
+    def _advice(self, example: Example) -> Advice | None:
+        return example.reference.user_data.get(ADVICE, {}).get(self.name)
 
     def _drawn_lessons(self, examples: Sequence[Example]) -> Iterator[Lesson]:
         for example in examples:

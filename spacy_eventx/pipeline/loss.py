@@ -24,6 +24,12 @@ def partial_cross_entropy(logits: Floats, allowed: Mask) -> tuple[float, Floats]
     return float(loss), probabilities - among_allowed
 
 
+def soft_cross_entropy(logits: Floats, wanted: Floats) -> tuple[float, Floats]:
+    """The same against a teacher's probabilities."""
+    probabilities = softmax(logits)
+    return float(-(wanted * np.log(probabilities.clip(min=1e-30))).sum()), probabilities - wanted
+
+
 def as_score(probability: float | np.floating) -> float:
     """Further digits would only show the rounding noise of the batch."""
     return min(round(float(probability), 4), 1.0)

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from math import exp
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,11 @@ class PairScorer(Task[Pair, Relation]):
         return 1
 
     def decode(self, subject: Pair, logits: Floats) -> Iterator[Relation]:
+        # Most pairs have no link. An upper bound on the score is far cheaper than the score.
+        none, *links = logits[0].tolist()
+        bound = min(2 * exp(min(max(links) - none, 0)), 1)
+        if self.calibration().apply(bound) < (self.threshold or 0):
+            return
         first, second = subject
         probabilities = softmax(logits[0])
         ways = probabilities[1:].reshape(-1, 2).tolist()

@@ -7,6 +7,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ..errors import DataError
 from ..storage import check_version
 
 FORMAT_VERSION = 1
@@ -22,9 +23,14 @@ class SavedPipe(TrainablePipe):
         super().to_disk(path, exclude=[*exclude, "vocab"])
 
     def from_disk(self, path: str | Path, *, exclude: Any = ()) -> Self:
-        super().from_disk(path, exclude=[*exclude, "vocab", "model"])
-        self._check_version()
-        return super().from_disk(path, exclude=[*exclude, "vocab"])
+        try:
+            super().from_disk(path, exclude=[*exclude, "vocab", "model"])
+            self._check_version()
+            return super().from_disk(path, exclude=[*exclude, "vocab"])
+        except DataError:
+            raise
+        except ValueError as error:
+            raise DataError(f"{path}: its files are cut off, or do not fit its config") from error
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Self:
         super().from_bytes(bytes_data, exclude=[*exclude, "vocab", "model"])

@@ -14,7 +14,7 @@ from ..words import Words
 from .calibration import Calibration
 from .encoder import Encoder
 from .learner import QUERIES_PER_CALL, Learner, Lesson
-from .loss import Floats, Mask, partial_cross_entropy
+from .loss import Floats, Mask, partial_cross_entropy, soft_cross_entropy
 
 Subject = TypeVar("Subject")
 Finding = TypeVar("Finding")
@@ -24,7 +24,7 @@ class Task(Learner, Generic[Subject, Finding]):
     """A component that puts queries to its model and decodes the logits into findings.
 
     A subject is what the component needs to remember about one query. A lesson's answer is a
-    mask of the logits that the gold data allows.
+    mask of the logits that the gold data allows, or a teacher's probabilities.
     """
 
     def __init__(
@@ -102,7 +102,8 @@ class Task(Learner, Generic[Subject, Finding]):
     def learn(self, lessons: Sequence[Lesson]) -> float:
         logits, backprop = self.model.begin_update([lesson.query for lesson in lessons])
         allowed = np.concatenate([lesson.answer for lesson in lessons])
-        loss, gradient = self.compare(self.model.ops.to_numpy(logits), allowed)
+        compare: Any = self.compare if allowed.dtype == bool else soft_cross_entropy
+        loss, gradient = compare(self.model.ops.to_numpy(logits), allowed)
         backprop(self.model.ops.asarray2f(gradient * self.loss_weight))
         return loss
 

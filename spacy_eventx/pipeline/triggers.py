@@ -14,7 +14,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..events import OTHER, Event
+from ..few_shot.matcher import Matcher, WordVectors
 from ..gold import Coverage
+from ..models.listener import encoding_of
 from ..models.query import Query
 from ..words import Words
 from .learner import Lesson, Survey
@@ -36,15 +38,42 @@ class TriggerFinder(Task[Sentence, Event]):
     finds_triggers = True
 
     def __init__(
-        self, *args: Any, other_threshold: float, negative_rate: float, **kwargs: Any
+        self,
+        *args: Any,
+        other_threshold: float,
+        added_threshold: float,
+        negative_rate: float,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.other_threshold = other_threshold
+        self.added_threshold = added_threshold
         self.negative_rate = negative_rate
+        # The definitions that `add_types` was given.
+        self.cfg["added_types"] = {}
+
+    @property
+    def matcher(self) -> Matcher | None:
+        stored = self.model.attrs.get("added_types")
+        return Matcher(*stored) if stored else None
+
+    @matcher.setter
+    def matcher(self, matcher: Matcher) -> None:
+        self.model.attrs["added_types"] = list(matcher)
+
+    def word_vectors(self, subject: Sentence, logits: Floats) -> WordVectors:
+        words, sentence = subject
+        encoding, ops = encoding_of(words.doc), self.model.ops
+        alone = ops.xp.stack([encoding.embed(f" {words.text(word).lower()}") for word in sentence])
+        starts, _, _, types = map(softmax, _groups(logits))
+        in_context = ops.to_numpy(encoding.vectors[sentence.start : sentence.stop])
+        return WordVectors(
+            in_context, ops.to_numpy(alone), np.maximum(starts[:, 1], 1 - types[:, 0])
+        )
 
     @property
     def event_types(self) -> Sequence[str]:
-        return self.labels
+        return [*self.labels, *self.cfg["added_types"]]
 
     @property
     def types(self) -> list[str]:
@@ -84,6 +113,12 @@ class TriggerFinder(Task[Sentence, Event]):
             trigger = words.span(sentence[first], sentence.start + stop)
             return Event(trigger, label, score=as_score(score))
 
+        if matcher := self.matcher:
+            for score, run, label in matcher.find(self.word_vectors(subject, logits)):
+                if score >= self.added_threshold and free[run.start : run.stop].all():
+                    free[run.start : run.stop] = False
+                    trigger = words.span(sentence.start + run.start, sentence.start + run.stop)
+                    yield Event(trigger, label, score=as_score(score))
         typed, other = self.calibration(), self.calibration("other_threshold")
         if labels := self.types:
             best, scores = types[:, 1:].argmax(axis=1), types[:, 1:].max(axis=1)

@@ -15,12 +15,26 @@ from ..gold import Coverage, want_pairs
 from ..gold_files import read_gold
 from ..pipeline.graph import GraphCloser
 from ..sentences import set_sentence_starts
+from .distillation import add_advice
 
 
-def make_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
-    """`eventx.Corpus.v1`: reads a `.spacy` file from `eventx convert`, or a file of records."""
+def make_corpus(
+    path: Path | None, limit: int = 0, teacher: str | None = None
+) -> Callable[[Language], Iterable[Example]]:
+    """`eventx.Corpus.v1`: reads a `.spacy` file from `eventx convert`, or a file of records.
+
+    `teacher` is a pipeline whose factuality and links stand in where the data has none.
+    """
+
     # Every component asks for the examples when it is initialized, and so does every evaluation.
-    return lru_cache(maxsize=1)(lambda nlp: tuple(islice(read_examples(nlp, path), limit or None)))
+    @lru_cache(maxsize=1)
+    def read(nlp: Language) -> tuple[Example, ...]:
+        examples = tuple(islice(read_examples(nlp, path), limit or None))
+        if teacher:
+            add_advice(nlp, examples, teacher)
+        return examples
+
+    return read
 
 
 def read_examples(

@@ -9,16 +9,23 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 
+from ..conversion import doc_id
 from ..errors import DataError
+from ..events import Anchor
 from ..pipeline.dates import DateResolver
 from ..pipeline.learner import Learner
-from ..scoring import Scores
+from ..scoring import Scores, tally_arguments, tally_relations, tally_triggers
+from ..tables import sentence_around
+from ..words import Words
 from .corpus import labels_triggers, read_examples
 
 
 def score_pipeline(nlp: Language, data: Path, *, gold_triggers: bool = False) -> Scores:
     """The scores of the eventx components, for the layers that the data labels."""
-    examples, given = annotate(nlp, data, gold_triggers=gold_triggers)
+    return score_annotated(nlp, data, *annotate(nlp, data, gold_triggers=gold_triggers))
+
+
+def score_annotated(nlp: Language, data: Path, examples: list[Example], given: bool) -> Scores:
     scores = {
         measure: value
         for _, component in nlp.pipeline
@@ -52,6 +59,29 @@ def _finding_no_triggers(finders: list[Any]) -> Iterator[None]:
     finally:
         for finder in finders:
             finder.finds_triggers = True
+
+
+def list_errors(examples: list[Example], given: bool) -> Iterator[dict[str, Any]]:
+    """Each missed or wrong trigger, argument and link, with the sentence that it is in."""
+    for number, example in enumerate(examples, start=1):
+        gold, words = example.reference, Words(example.predicted)
+        kinds = {link.kind for doc in (example.x, gold) for link in doc._.event_relations}
+        tallies = [] if given else [tally_triggers([example])[0]]
+        tallies += [tally_arguments([example])]
+        tallies += [tally_relations([example], kind)[0] for kind in sorted(kinds)]
+        text = gold.text
+        for tally in tallies:
+            for error, (label, *ends) in sorted(tally.errors):
+                # A link's ends come as one pair.
+                places = [end[:2] for end in (ends[0] if tally.name in kinds else ends)]
+                yield {
+                    "document": number if doc_id(gold) is None else doc_id(gold),
+                    "layer": tally.name,
+                    "error": error,
+                    "label": label,
+                    "spans": [{"start": a, "end": b, "text": text[a:b]} for a, b in places],
+                    "sentence": text[slice(*sentence_around(words, Anchor(*places[0], "")))],
+                }
 
 
 def write_scores(scores: Scores, path: Path) -> None:

@@ -10,6 +10,8 @@ from spacy.language import Language
 from ..models.headed import head_of
 from ..pipeline.task import Task
 
+_DECODING = {"threshold", "max_sentence_gap", "max_neighbours", "max_lookalikes"}
+
 
 def make_warm_start(pipeline: str) -> Callable[[Language], Language]:
     """`eventx.warm_start.v1`, for `[initialize.after_init]`."""
@@ -24,7 +26,18 @@ def warm_start(nlp: Language, pipeline: str) -> Language:
             source = trained.get_pipe(name)
             assert isinstance(source, Task)
             _copy_head(source, component)
+            if component.is_advised:
+                _copy_decoding(source, component, nlp)
     return nlp
+
+
+def _copy_decoding(source: Task, target: Task, nlp: Language) -> None:
+    """A head that only imitates the trained one keeps its calibration and its reach."""
+    target.cfg.update(source.cfg)
+    settings = nlp.get_pipe_config(target.name)
+    for setting in settings.keys() & _DECODING:
+        settings[setting] = getattr(source, setting)
+        setattr(target, setting, settings[setting])
 
 
 def _copy_head(source: Task, target: Task) -> None:

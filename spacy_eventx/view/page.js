@@ -39,7 +39,7 @@ const events = documents.flatMap((doc) => doc.events);
 const state = { doc: documents[0], event: null, rows: [], shown: new Set(), pages: { table: 0, timeline: 0 } };
 
 const isMention = (event) => state.event?.doc === event.doc && state.event.first === event.first;
-const participant = (event) => (event.roles.length ? event.doc.slice(event.roles[0][1], event.roles[0][2]) : event.type);
+const participant = (event) => (event.roles.length ? event.doc.slice(event.roles[0][1], event.roles[0][2]) : event.type.replace(/^Other$/, ""));
 
 function choosing(event) {
   return {
@@ -212,7 +212,7 @@ function drawGraph() {
     { class: `node ${event.factuality ?? ""} ${isMention(event) ? "selected" : ""}`, transform: `translate(${x} ${y})`, ...choosing(event) },
     make("rect", { width: NODE.width, height: NODE.height, rx: 8 }),
     make("text", { x: NODE.width / 2, y: 18 }, shortened(event.trigger, NODE.letters - 3)),
-    make("text", { x: NODE.width / 2, y: 33 }, shortened(participant(event), NODE.letters + 2)),
+    make("text", { x: NODE.width / 2, y: 33 }, shortened(participant(event), NODE.letters)),
   ));
   const arrow = make("marker", { id: "arrow", markerWidth: 8, markerHeight: 8, refX: 1, refY: 4, orient: "auto", markerUnits: "userSpaceOnUse" }, make("path", { d: "M0 0L8 4L0 8z" }));
   fill($("graph"), [make("svg", size, arrow, edges, boxes)]);
@@ -262,7 +262,7 @@ function choose(event, doc = event?.doc ?? state.doc) {
 function mainEvent(doc) {
   const links = new Map();
   for (const at of doc.causes.flatMap((link) => link.slice(0, 2))) links.set(doc.events[at], (links.get(doc.events[at]) ?? 0) + 1);
-  const weight = (event) => (links.get(event) ?? 0) + event.roles.length;
+  const weight = (event) => 2 * (links.get(event) ?? 0) + event.roles.length + 2 * Boolean(event.date);
   return doc.events.filter((event) => state.shown.has(event)).reduce((best, event) => (!best || weight(event) > weight(best) ? event : best), null);
 }
 

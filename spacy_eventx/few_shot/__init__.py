@@ -1,0 +1,1 @@
+"""New event types from a few examples."""
