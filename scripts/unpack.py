@@ -8,6 +8,9 @@ import typer
 
 from spacy_eventx import DataError
 from spacy_eventx.cli.messages import plain_messages
+from spacy_eventx.corpora.uds import JOIN_TABLE
+
+from .join_uds import join_uds
 
 # Each corpus's folder, its archive, and the path in the archive to that folder or a file in it.
 SOURCES = {
@@ -37,6 +40,8 @@ def main(corpora: Path) -> None:
                 _unpack(corpora / "downloads" / archive, inside, corpora / folder)
         if missing := [str(corpora / name) for name in BY_HAND if not (corpora / name).exists()]:
             raise DataError(f"Missing: {', '.join(missing)}. docs/corpora.md says how to get them.")
+        if not (corpora / "uds" / JOIN_TABLE).exists():
+            join_uds(corpora)
 
 
 def _unpack(archive: Path, inside: str, destination: Path) -> None:

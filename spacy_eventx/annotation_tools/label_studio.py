@@ -95,7 +95,8 @@ def _record(place: str, task: dict[str, Any], results: list[Result], triggers: l
         raise DataError(f'its data has no "text", only {", ".join(data)}')
     text = data.get("text", strings[0])
     spans = {name: _span(text, region["value"]) for name, region in regions.items()}
-    events, positions = [], {}
+    events: list[dict[str, Any]] = []
+    positions = {}
     for name in triggers:
         positions[name] = len(events)
         arguments: list[dict[str, Any]] = []

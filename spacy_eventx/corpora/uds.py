@@ -13,6 +13,7 @@ from ..gold_files import Placed
 from ..text_files import open_text, read_lines, read_text
 from .reading import TokenizedText, find_files, reading
 
+JOIN_TABLE = "ewt-join.tsv"
 _NEGATORS = {"not", "never", "no", "neither", "nor", "nobody", "nothing", "none", "without"}
 # What these govern does not happen.
 _PREVENTERS = {"fail", "refuse", "deny", "forget", "decline", "unable", "avoid", "prevent"}
@@ -48,14 +49,18 @@ def read_uds(path: Path) -> Iterator[Placed]:
             yield str(source), record
 
 
+def read_answers(folder: Path) -> list[dict[str, str]]:
+    return _rows(find_files(folder, "it-happened_*07092017.tsv")[0])
+
+
 def _read_verdicts(folder: Path) -> dict[tuple[str, int], bool]:
     answers = defaultdict(set)
-    for row in _rows(find_files(folder, "it-happened_*07092017.tsv")[0]):
+    for row in read_answers(folder):
         if row["Keep"] == "True" and row["Happened"] != "na":
             answers[row["Sentence.ID"], row["Pred.Token"]].add(row["Happened"] == "true")
     return {
         (row["sent_id"], int(row["token_id"])): min(own)
-        for row in _rows(find_files(folder, "ewt-join.tsv")[0])
+        for row in _rows(find_files(folder, JOIN_TABLE)[0])
         if len(own := answers[row["Sentence.ID"], row["Token"]]) == 1
     }
 

@@ -15,6 +15,7 @@ from ..errors import DataError
 from ..gold_files import read_gold
 from ..training.evaluation import score_pipeline
 from ..training.resume import train_or_resume
+from .label_words import LABEL_WORDS
 from .prompt_ideas import Ask, Ideas, gather_ideas
 
 FORMAT_VERSION = 1
@@ -43,15 +44,21 @@ def search_prompts(
     name, own = _find_scorer(config_path, config)
     paths = config.interpolate()["paths"]
     state = _open_state(output, config, [Path(paths["train"]), Path(paths["dev"])], modifiers)
-    kind = config["components"][name].get("kind", config["components"][name]["factory"][7:])
+    scorer = config["components"][name]
+    kind = scorer.get("kind", scorer["factory"].removeprefix("eventx_"))
+    keys = _label_keys(config["nlp"]["lang"], Path(paths["train"]), kind)
     for model, connect in models.items():
         if model not in state["ideas"]:
-            keys = _label_keys(config["nlp"]["lang"], Path(paths["train"]), kind)
             state["ideas"][model] = gather_ideas(connect(), keys, modifiers)._asdict()
             _save(output, state)
     ideas = {model: Ideas(**state["ideas"][model]) for model in models}
     trials = []
     for source, settings in _candidates(own, ideas):
+        if settings["verbalizer"] == "hard" and set(keys) - {
+            *LABEL_WORDS,
+            *settings["label_words"],
+        }:
+            continue
         key = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
         if key not in state["trials"]:
             folder = output / f"trial-{key}"

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import torch
 
+from ..knowledge.label_words import LABEL_WORDS
 from ..knowledge.table import KnowledgeTable
 from .headed import build_headed, head_of
 from .language_modules import MaskedLanguageModel
@@ -24,17 +25,6 @@ LabelWords = dict[str, list[str]]
 
 KIGP_TEMPLATE = "In this sentence, {t1} {e1} {t2} {t5} {mask} {t6} {t3} {e2} {t4}."
 PETR_TEMPLATE = "{e1} (Trigger) {mask} {e2} (Trigger)"
-# A key is "no link", a label, or a label that points from the later event to the earlier.
-LABEL_WORDS = {
-    "no link": ["and", "or", "vague"],
-    "CAUSES": ["caused", "causing"],
-    "CAUSES backward": ["because", "from"],
-    "BEFORE": ["before", "earlier", "then"],
-    "BEFORE backward": ["after", "later", "following"],
-    "INCLUDES": ["includes", "including", "contains"],
-    "INCLUDES backward": ["during", "within", "amid"],
-    "SIMULTANEOUS": ["while", "simultaneous", "equals"],
-}
 
 _TOKEN_FIELDS = tuple(f"t{number}" for number in range(1, 10))
 _KNOWLEDGE_MARKERS = 4  # <k_s> </k_s> <k_t> </k_t>

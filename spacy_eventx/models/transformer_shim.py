@@ -53,7 +53,7 @@ def _onednn(needed: bool) -> Iterator[None]:
     try:
         yield
     finally:
-        torch.backends.mkldnn.enabled = usual  # type: ignore[assignment]
+        torch.backends.mkldnn.enabled = usual
 
 
 class TransformerShim(HFShim):

@@ -80,7 +80,9 @@ def list_errors(examples: list[Example], given: bool) -> Iterator[dict[str, Any]
                     "error": error,
                     "label": label,
                     "spans": [{"start": a, "end": b, "text": text[a:b]} for a, b in places],
-                    "sentence": text[slice(*sentence_around(words, Anchor(*places[0], "")))],
+                    "sentence": text[
+                        slice(*sentence_around(words, Anchor._make((*places[0], ""))))
+                    ],
                 }
 
 
