@@ -107,7 +107,7 @@ commands:
   - name: en_eventx-export
     help: "Write the trained pipeline to en_eventx/, with int8 weights"
     script:
-      - "python -m scripts.export training/en_eventx-graph/calibrated en_eventx"
+      - "python -m scripts.export training/en_eventx-graph/calibrated training/en_eventx/model-last en_eventx"
 
   - name: en_eventx-score
     help: "Score en_eventx/ on the test sets"

@@ -6,6 +6,7 @@ from typing import Any
 
 import spacy
 import typer
+from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from spacy_eventx.pipeline.task import Task
@@ -24,6 +25,9 @@ SETTINGS = {
     ("eventx_temporal", "threshold"): ["matres", "written"],
     ("eventx_coref", "threshold"): ["ecbplus", "written"],
 }
+# A wrong merge hides an event and spreads a date, so precision counts double there. A missing
+# argument leaves a row empty, so recall does.
+_BETAS = {"eventx_coref": 0.5, "eventx_arguments": 2}
 
 
 def main(trained: Path, dev_sets: Path, output: Path, report: Path) -> None:
@@ -38,12 +42,17 @@ def main(trained: Path, dev_sets: Path, output: Path, report: Path) -> None:
         sweep = Sweep(component, examples, _counter(component, setting))
         sweep.calibrate(setting)
         table = {threshold: sweep.tally_at(setting, threshold).total for threshold in THRESHOLDS}
-        best = max(table, key=lambda threshold: table[threshold].fscore)
+        best = max(table, key=lambda threshold: _f_beta(table[threshold], _BETAS.get(name, 1)))
         setattr(component, setting, best)
         nlp.get_pipe_config(name)[setting] = chosen[f"{name}.{setting}"] = best
         tables[f"{name}.{setting}"] = {str(at): score.to_dict() for at, score in table.items()}
     nlp.to_disk(output)
     write_scores({"chosen": chosen, **tables}, report)
+
+
+def _f_beta(score: PRFScore, beta: float) -> float:
+    weighted = (1 + beta**2) * score.tp
+    return weighted / max(weighted + beta**2 * score.fn + score.fp, 1)
 
 
 def _counter(component: Any, setting: str) -> Any:

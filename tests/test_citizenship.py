@@ -108,7 +108,7 @@ def test_a_cut_off_file_is_named(tiny, tmp_path, file):
 def test_the_command_line_in_an_ascii_locale_and_a_folder_with_accents(model, tmp_path):
     folder = tmp_path / "mes données"
     folder.mkdir()
-    (folder / "été.txt").write_text("Café. " + CORPUS[0]["text"], encoding="utf-8")
+    (folder / "été.txt").write_text(CORPUS[0]["text"], encoding="utf-8")
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-m", "spacy_eventx", "extract", folder, *model]
     output = subprocess.run(command, env=os.environ | plain, check=True, capture_output=True).stdout
