@@ -9,6 +9,8 @@ vars:
   dev: "assets/sample/dev.jsonl"
   format: "records"
   config: "finetune"
+  # Any other language needs the config "multilingual".
+  lang: "en"
   # 0 works the steps out from the amount of data.
   steps: 0
   gpu: -1
@@ -68,13 +70,13 @@ commands:
   - name: convert
     help: "Check the annotated data and convert it"
     script:
-      - "python -m spacy_eventx convert '${vars.train}' training/data/train.spacy --from ${vars.format}"
-      - "python -m spacy_eventx convert '${vars.dev}' training/data/dev.spacy --from ${vars.format}"
+      - "python -m spacy_eventx convert '${vars.train}' training/data/train.spacy --from ${vars.format} --lang ${vars.lang}"
+      - "python -m spacy_eventx convert '${vars.dev}' training/data/dev.spacy --from ${vars.format} --lang ${vars.lang}"
 
   - name: fit
     help: "Train, and leave the best pipeline in training/model-best"
     script:
-      - "python -m spacy train 'configs/${vars.config}.cfg' --output training --gpu-id ${vars.gpu} --paths.train training/data/train.spacy --paths.dev training/data/dev.spacy --training.max_steps ${vars.steps}"
+      - "python -m spacy train 'configs/${vars.config}.cfg' --output training --gpu-id ${vars.gpu} --paths.train training/data/train.spacy --paths.dev training/data/dev.spacy --training.max_steps ${vars.steps} --nlp.lang ${vars.lang}"
 
   - name: evaluate
     help: "Score training/model-best on the development data"
@@ -98,16 +100,17 @@ commands:
     script:
       - "python -m scripts.train configs/en_eventx.cfg training/en_eventx/data/train-base.spacy training/en_eventx/data/dev.spacy training/en_eventx --gpu ${vars.gpu}"
       - "python -m scripts.train configs/en_eventx-graph.cfg training/en_eventx/data/train-graph.spacy training/en_eventx/data/dev/written.spacy training/en_eventx-graph --gpu ${vars.gpu}"
+      - "python -m scripts.narrow_arguments training/en_eventx-graph/model-last training/en_eventx/model-last training/en_eventx/data training/en_eventx-narrow"
 
   - name: en_eventx-calibrate
     help: "Calibrate the scores and choose the thresholds, on the development sets"
     script:
-      - "python -m scripts.calibrate training/en_eventx-graph/model-last training/en_eventx/data/dev training/en_eventx-graph/calibrated training/scores/en_eventx-thresholds.json"
+      - "python -m scripts.calibrate training/en_eventx-narrow training/en_eventx/data/dev training/en_eventx-calibrated training/scores/en_eventx-thresholds.json"
 
   - name: en_eventx-export
     help: "Write the trained pipeline to en_eventx/, with int8 weights"
     script:
-      - "python -m scripts.export training/en_eventx-graph/calibrated training/en_eventx/model-last en_eventx"
+      - "python -m scripts.export training/en_eventx-calibrated training/en_eventx/model-last en_eventx"
 
   - name: en_eventx-score
     help: "Score en_eventx/ on the test sets"
@@ -138,3 +141,13 @@ commands:
     help: "Score add_types with five examples a type"
     script:
       - "python -m scripts.few_shot '${vars.corpora}' training/scores/en_eventx-added-types.json"
+
+  - name: benchmark-fine-tuning
+    help: "Train on phee, casie, geneva or fewfc as on your own data, and score the result"
+    script:
+      - "python -m scripts.fine_tuning '${vars.corpus}' '${vars.corpora}' training/en_eventx/data/test"
+
+  - name: benchmark-float32
+    help: "Score en_eventx/ on the test sets with its encoder in float32"
+    script:
+      - "python -m scripts.score en_eventx training/en_eventx/data/test training/scores --float32"

@@ -28,10 +28,12 @@ SETTINGS = {
 # A wrong merge hides an event and spreads a date, so precision counts double there. A missing
 # argument leaves a row empty, so recall does.
 _BETAS = {"eventx_coref": 0.5, "eventx_arguments": 2}
+# Mentions further apart are found as lookalikes. On the development data this loses nothing.
+_REACH = {"components.eventx_coref.max_neighbours": 8}
 
 
 def main(trained: Path, dev_sets: Path, output: Path, report: Path) -> None:
-    nlp, tables, chosen = spacy.load(trained), {}, {}
+    nlp, tables, chosen = spacy.load(trained, config=_REACH), {}, {}
     for (name, setting), sets in SETTINGS.items():
         component = nlp.get_pipe(name)
         assert isinstance(component, Task)

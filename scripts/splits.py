@@ -10,6 +10,7 @@ from spacy_eventx.corpora import ecb, maven, meci, propbank, qanom, timeml, uds
 from spacy_eventx.gold_files import Placed
 from spacy_eventx.records import Record
 
+from .argument_texts import read_dev
 from .marked_text import read_marked_texts
 from .overlay import with_factuality, with_links
 
@@ -62,6 +63,7 @@ def read_splits(folder: Path) -> Splits:
         news=[record for record in news if _topic(record) in DEV_TOPICS],
     )
     dev["written"] = [record for record in written if _one_in(8, record)]
+    dev["news-arguments"] = read_dev()
     platinum = _records(timeml.read_matres(folder / "matres/platinum.txt"), expected=20)
     test = _benchmarks(
         typed=_records(maven.read_maven(folder / "maven/valid.jsonl")),

@@ -48,7 +48,8 @@ class _SpanField:
             raise TypeError(f"Expected a Span, such as doc[3:4], but got {type(span).__name__}.")
         if not span.anchor.text.strip():
             raise ValueError("A trigger or argument must cover at least one word.")
-        vars(instance).update(span._asdict())
+        object.__setattr__(instance, "doc", span.doc)
+        object.__setattr__(instance, "anchor", span.anchor)
 
 
 class _Anchored:
@@ -69,7 +70,7 @@ class _Value:
         if not 0 <= self.score <= 1:
             raise ValueError(f"A score is a probability between 0 and 1, but got {self.score}.")
         # A NumPy float would not survive JSON.
-        vars(self)["score"] = float(self.score)
+        object.__setattr__(self, "score", float(self.score))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.key == other.key
@@ -109,7 +110,7 @@ class Event(_Anchored, _Value):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["arguments"] = tuple(self.arguments)
+        object.__setattr__(self, "arguments", tuple(self.arguments))
         if not all(isinstance(a, Argument) and a.doc is self.doc for a in self.arguments):
             raise ValueError("An event's arguments must be Argument objects on its trigger's Doc.")
         if self.factuality is not None and self.factuality not in FACTUALITIES:
@@ -175,7 +176,7 @@ class Relation(_Value):
         super().__post_init__()
         if not (isinstance(self.source, Event) and isinstance(self.target, Event)):
             raise TypeError("A relation's source and target must be Event objects.")
-        vars(self)["kind"] = relation_kind(self.label, self.kind)
+        object.__setattr__(self, "kind", relation_kind(self.label, self.kind))
 
     @property
     def key(self) -> tuple[Event, Event, str]:

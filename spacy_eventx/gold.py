@@ -9,7 +9,8 @@ from typing import Any, Literal
 from spacy.tokens import Doc
 
 from .events import Event, Relation
-from .storage import FORMAT_VERSION, check_version, span_entries, span_key
+from .graph.clusters import first_mentions
+from .storage import FORMAT_VERSION, check_version, read_graph, span_entries, span_key
 
 Offsets = tuple[int, int]
 TriggerPair = tuple[Offsets, Offsets]
@@ -31,17 +32,16 @@ def trigger_pair(first: Event, second: Event) -> TriggerPair:
 
 def links_of(doc: Doc, kind: str) -> list[Relation]:
     """The links of a kind, with a SAME link between every two mentions of an event."""
-    links = [link for link in doc._.event_relations if link.kind == kind]
+    graph = read_graph(doc)
+    links = [link for link in graph.relations if link.kind == kind]
     scores = {link.target: link.score for link in links if link.label == "SAME"}
     links = [link for link in links if link.label != "SAME"]
-    seen: set[Event] = set()
-    for event in scores:
-        if event not in seen:
-            mentions = event.mentions
-            seen.update(mentions)
-            for pair in combinations(mentions, 2):
-                score = min(scores.get(mention, 1.0) for mention in pair)
-                links.append(Relation(*pair, "SAME", kind=kind, score=score))
+    mentions = defaultdict(list)
+    for event, first in zip(graph.events, first_mentions(graph), strict=True) if scores else ():
+        mentions[first].append(event)
+    for pair in (pair for own in mentions.values() for pair in combinations(own, 2)):
+        score = min(scores.get(mention, 1.0) for mention in pair)
+        links.append(Relation(*pair, "SAME", kind=kind, score=score))
     return links
 
 

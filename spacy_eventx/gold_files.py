@@ -73,10 +73,10 @@ def read_gold(nlp: Language, path: Path) -> Iterator[Doc]:
     except (ValueError, zlib.error):
         raise DataError(f"{path}: not a whole .spacy file; make it with eventx convert") from None
     for number, doc in enumerate(packed.get_docs(nlp.vocab), start=1):
-        lost = doc.spans.get(SPAN_GROUP) and not doc._.events
-        if lost:
+        if doc.spans.get(SPAN_GROUP) and not (doc.user_data and doc._.events):
             raise DataError(
-                f"{path}, document {number}: its events were lost on saving. "
+                f"{path}, document {number}: it was saved without its user data, which says "
+                "what is labelled. "
                 "Use eventx convert, or DocBin(store_user_data=True)."
             )
         yield doc

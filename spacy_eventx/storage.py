@@ -5,13 +5,19 @@ Each trigger has one entry, under the key that spaCy gives a Span extension, bec
 offsets relative to its trigger. Every stored place has its text, so that what `as_doc` copies
 from outside its span is recognised and left out. The trigger's is part of the key, so that such
 leftovers do not overwrite another text's entries when Docs are joined.
+
+A default `DocBin` drops user data but keeps span groups, so the triggers' group holds the entries
+too. That copy is read only if the user data has none.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from threading import Lock
+from typing import Any, cast
 
+from cachetools import LRUCache
 from spacy.tokens import Doc, Span
 
 from .errors import DataError
@@ -20,6 +26,15 @@ from .events import Anchor, Argument, Event, Place, Relation
 FORMAT_VERSION = 1
 SPAN_GROUP = "events"
 _TRIGGER = "eventx_trigger:"
+_SPARE = "eventx_entries"
+
+# A cache on the Doc would be saved with it, and a weak one would be kept alive by its events.
+# So the graphs of the latest Docs are kept, up to about this many tokens.
+_CACHED_TOKENS = 12_000
+_graphs: LRUCache[Doc, tuple[int, tuple[int, int], "Graph"]] = LRUCache(
+    _CACHED_TOKENS, getsizeof=lambda entry: min(entry[0] + 30, _CACHED_TOKENS // 3)
+)
+_graphs_lock = Lock()
 
 SpanKey = tuple[str, str, int, int]
 
@@ -47,6 +62,10 @@ class Graph:
         return positions
 
     @cached_property
+    def _own_positions(self) -> dict[int, int]:
+        return {id(event): position for position, event in enumerate(self.events)}
+
+    @cached_property
     def placed_links(self) -> list[tuple[int, int, Relation]]:
         """Each link whose ends are among the events, after their positions."""
         return [
@@ -58,6 +77,8 @@ class Graph:
 
     def position(self, event: Event) -> int | None:
         """Where `event` is in `events`. Its arguments tell equal events apart."""
+        if (own := self._own_positions.get(id(event))) is not None:
+            return own
         positions = self._positions.get(event.key, [])
         if len(positions) > 1:
             alike = [p for p in positions if self.events[p].arguments == event.arguments]
@@ -66,20 +87,54 @@ class Graph:
 
 
 def read_graph(doc: Doc) -> Graph:
-    return _decode(doc, id(doc.user_data), len(doc.user_data))
+    with _graphs_lock:
+        _, stamp, graph = _graphs.get(doc, (0, None, None))
+    if graph is None or stamp != _stamp(doc):
+        graph = _decode(doc)
+        _remember(doc, graph)
+    return graph
 
 
 def write_graph(doc: Doc, events: Iterable[Event], relations: Iterable[Relation]) -> None:
     """Replace what the Doc holds. Links to events that are not among `events` are dropped."""
-    graph = Graph(sorted(events, key=lambda event: event.key), relations)
+    graph = _tidy(events, relations)
     entries = _encode(graph)
     user_data: dict[Any, Any] = doc.user_data
     for key in span_entries(doc, _TRIGGER):
         del user_data[key]
     user_data.update(entries)
-    _decode.cache_clear()
-    triggers = [(event.trigger, event.type) for event in graph.events]
-    doc.spans[SPAN_GROUP] = [Span(doc, span.start, span.end, label) for span, label in triggers]
+    if any(event.doc is not doc for event in graph.events):
+        graph = _decode(doc)
+    _remember(doc, graph)
+    doc.spans[SPAN_GROUP] = [
+        cast(Span, doc.char_span(*event.anchor[:2], event.type, alignment_mode="expand"))
+        for event in graph.events
+    ]
+    doc.spans[SPAN_GROUP].attrs[_SPARE] = list(entries.items())
+
+
+def _stamp(doc: Doc) -> tuple[int, int]:
+    """Changes when other code replaces the user data, or adds to it."""
+    return id(doc.user_data), len(doc.user_data)
+
+
+def _remember(doc: Doc, graph: Graph) -> None:
+    with _graphs_lock:
+        _graphs[doc] = len(doc), _stamp(doc), graph
+
+
+def _tidy(events: Iterable[Event], relations: Iterable[Relation]) -> Graph:
+    """The graph as it is read back: in order, with each link once and between its own events."""
+    graph = Graph(sorted(events, key=lambda event: event.key), relations)
+    links = {(s, t, link.kind, link.label): link for s, t, link in graph.placed_links}
+    graph.placed_links = []
+    for key in sorted(links):
+        link, source, target = links[key], graph.events[key[0]], graph.events[key[1]]
+        if link.source is not source or link.target is not target:
+            link = replace(link, source=source, target=target)
+        graph.placed_links.append((key[0], key[1], link))
+    graph.relations = tuple(link for _, _, link in graph.placed_links)
+    return graph
 
 
 def check_version(version: int, supported: int, what: str) -> None:
@@ -119,26 +174,26 @@ def _encode(graph: Graph) -> dict[Any, Any]:
             "factuality": event.factuality,
             "date": event.date,
             "arguments": [
-                [a.anchor.start - start, a.anchor.text, a.role, a.score] for a in event.arguments
+                (a.anchor.start - start, a.anchor.text, a.role, a.score) for a in event.arguments
             ],
             "links": [],
         }
         stored.append(fields)
         ranks.append(len(entry["events"]))
         entry["events"].append(fields)
-    links = {(s, t, link.kind, link.label): link for s, t, link in graph.placed_links}
-    for (source, target, kind, label), link in sorted(links.items()):
-        offset = link.target.anchor.start - link.source.anchor.start
+    for source, target, link in graph.placed_links:
+        start, _, text = link.target.anchor
+        offset = start - link.source.anchor.start
         stored[source]["links"].append(
-            [offset, link.target.anchor.text, ranks[target], kind, label, link.score, link.directed]
+            (offset, text, ranks[target], link.kind, link.label, link.score, link.directed)
         )
     return entries
 
 
-# A cache on the Doc would be saved with it, and a weak one would be kept alive by its events.
-@lru_cache(maxsize=4)
-def _decode(doc: Doc, *user_data_stamp: int) -> Graph:
+def _decode(doc: Doc) -> Graph:
     entries = span_entries(doc, _TRIGGER)
+    if not entries and (group := doc.spans.get(SPAN_GROUP)):
+        entries = {tuple(key): entry for key, entry in group.attrs.get(_SPARE, ())}
     doc_text = doc.text if entries else ""
 
     def find(start: int, text: str) -> Place | None:

@@ -90,7 +90,7 @@ class Layout:
 
 def sentence_around(words: Words, anchor: Anchor) -> tuple[int, int]:
     sentence = words.sentences[words.sentence_index(words.locate(anchor).start)]
-    start, end = int(words.starts[sentence.start]), int(words.ends[sentence[-1]])
+    start, end = words.starts[sentence.start], words.ends[sentence[-1]]
     start, end = max(start, anchor.start - _SENTENCE_REACH), min(end, anchor.end + _SENTENCE_REACH)
     return start, max(end, anchor.end)
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 
 from spacy_eventx import add_to, to_record
 
@@ -35,6 +35,27 @@ def test_the_sentence_after_an_odd_one_keeps_its_event(shipped, odd):
     event = doc._.events[-1]
     assert (event.trigger.text, event.type) == ("attacked", "Attack")
     assert doc.text[event.anchor.start :] == "attacked the town on Monday."
+
+
+@pytest.mark.parametrize("shift", range(7))
+def test_events_at_the_edges_of_windows_are_found_once(shipped, shift):
+    """One endless sentence, moved along so that each word of a clause meets a window's edge."""
+    doc = shipped("so " * shift + "rebels attacked the town on Monday, " * 60 + "rebels attacked")
+    found = [event.trigger.start for event in doc._.events if event.trigger.text == "attacked"]
+    assert found == [token.i for token in doc if token.text == "attacked"]
+
+
+def test_a_lone_surrogate_is_named(shipped):
+    with pytest.raises(UnicodeError, match="surrogates not allowed"):
+        shipped("Rebels attacked \ud83c the town.")
+
+
+def test_add_to_leaves_en_core_web_sm_alone():
+    nlp = pytest.importorskip("en_core_web_sm").load()
+    before = nlp(ARTICLE).to_json()
+    doc = add_to(nlp)(ARTICLE)
+    assert {field: value for field, value in doc.to_json().items() if field != "spans"} == before
+    assert before["ents"] and len(doc._.events) > 3
 
 
 def test_add_to_leaves_the_hosts_annotations_alone(shipped):
@@ -68,6 +89,28 @@ def test_two_schemas_in_eight_threads_give_the_serial_result(shipped, tiny):
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(read, calls)) == list(map(read, calls))
+
+
+def test_spawned_workers_give_the_serial_result(shipped, tmp_path):
+    code = f"""
+import multiprocessing, spacy
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    docs = spacy.load("en_eventx").pipe([{SENTENCE!r}] * 2, n_process=2, batch_size=1)
+    print([doc._.events for doc in docs])
+"""
+    (tmp_path / "main.py").write_text(code)
+    output = subprocess.check_output([sys.executable, tmp_path / "main.py"], text=True)
+    assert output.strip() == str([shipped(SENTENCE)._.events] * 2)
+
+
+def test_a_default_docbin_keeps_the_graph(shipped):
+    doc = shipped(ARTICLE)
+    (copy,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)
+    for layer in ("events", "relations"):
+        assert to_record(copy)[layer] == to_record(doc)[layer] != []
+    copy._.events = []
+    assert copy.copy()._.events == ()
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,9 @@ def test_tf_idf_by_hand(blank):
     assert "the" not in idf
     words = Words(blank("The storm brought floods. Flooding hit, and a flood rose."))
     # flood: 3 log 2. brought, which is unseen: log 4. hit and rose: log 2. storm: 0.
-    assert [words.text(w) for w in topics.finder(idf)(words, range(2))] == ["floods", "brought"]
+    assert [words.texts[w] for w in topics.finder(idf)(words, range(2))] == ["floods", "brought"]
     in_sentence = TopicWords(1, "sentence").finder(idf)(words, words.sentences[0])
-    assert [words.text(word) for word in in_sentence] == ["brought"]
+    assert [words.texts[word] for word in in_sentence] == ["brought"]
 
 
 def test_the_lexicon_leaves_out_what_only_the_text_at_hand_taught(blank):

@@ -16,8 +16,8 @@ from scripts.papers.benchmarks import BENCHMARKS, Benchmark, Split
 from spacy_eventx import from_record
 from spacy_eventx.cli.main import app
 from spacy_eventx.gold_files import read_records
-from spacy_eventx.knowledge import prompt_search
 from spacy_eventx.scoring import score_textee
+from spacy_eventx.training import prompt_search
 from spacy_eventx.training.lessons import make_lesson_batcher, make_lesson_corpus
 
 from .helpers import CORPUS, ROOT, make_pipeline, make_prompted, record, write_jsonl

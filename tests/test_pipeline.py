@@ -124,7 +124,8 @@ def test_wrapping_and_line_ends_change_nothing(shipped):
         return arguments, [repr(link) for link in doc._.event_relations]
 
     wrapped = "\n\n".join(textwrap.fill(part, 72) for part in ARTICLE.split("\n\n"))
-    assert summary(wrapped.replace("\n", "\r\n")) == summary(ARTICLE)
+    for text in (wrapped, wrapped.replace("\n", "\r\n"), ARTICLE.replace(" ", "  ")):
+        assert summary(text) == summary(ARTICLE)
 
 
 def test_a_head_without_the_encoder_says_so(shipped):

@@ -5,6 +5,7 @@ import spacy
 import torch
 
 from spacy_eventx import Event, from_record
+from spacy_eventx.models import precision
 from spacy_eventx.models.headed import head_of
 from spacy_eventx.models.interaction_graph import InteractionGraph
 from spacy_eventx.models.prompt_modules import AnswerHead
@@ -174,7 +175,8 @@ def test_a_temporal_prompt_leaves_out_the_sentences_between(transformer):
     ]
 
 
-def test_a_hard_verbalizer_is_the_mean_of_its_words_in_the_language_model(transformer):
+def test_a_hard_verbalizer_is_the_mean_of_its_words_in_the_language_model(transformer, monkeypatch):
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: False)
     from transformers import BertForMaskedLM
 
     words = {"BEFORE": ["old", "town"]}

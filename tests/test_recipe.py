@@ -7,6 +7,7 @@ import pytest
 import typer
 
 from scripts import unpack
+from scripts.argument_texts import generate, read_dev
 from scripts.marked_text import read_marked_texts
 from scripts.passages import cut, join, sentences_of
 from scripts.prepare import word_runs
@@ -62,6 +63,13 @@ def test_the_model_labelled_texts_are_valid(blank):
         ("ignited", "BEFORE"),
     ]
     assert not any("[" in text for text in docs)
+
+
+def test_the_argument_grammar_gives_whole_sentences():
+    for record in [*generate(200, Random(0)), *read_dev()]:
+        (event,) = record.events
+        assert event.arguments
+        assert not set(record.text) & set("<>()[]|")
 
 
 def test_unpacking_lays_out_the_corpora(tmp_path, capsys):

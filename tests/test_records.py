@@ -118,5 +118,5 @@ def test_partial_labels_survive_a_spacy_file(blank, tmp_path):
 
 def test_a_spacy_file_without_user_data_is_refused(blank, tmp_path):
     DocBin(docs=[from_record(blank, CORPUS[0])]).to_disk(tmp_path / "data.spacy")
-    with pytest.raises(DataError, match="events were lost"):
+    with pytest.raises(DataError, match="without its user data"):
         list(read_gold(blank, tmp_path / "data.spacy"))

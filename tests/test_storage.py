@@ -122,7 +122,7 @@ def test_partial_labels_move_with_the_text(blank):
 def test_reading_events_keeps_few_docs_alive(blank):
     references = []
     for _ in range(30):
-        doc = from_record(blank, CORPUS[0])
+        doc = from_record(blank, CORPUS[0] | {"text": CORPUS[0]["text"] + " So." * 1500})
         assert doc._.events
         references.append(weakref.ref(doc))
     gc.collect()

@@ -24,8 +24,15 @@ def test_docs(blank):
     assert list(map(to_record, docs)) == RECORDS
 
 
-def test_a_trained_pipeline():
-    nlp = spacy.load(FIRST / "pipeline")
+def test_docs_without_user_data(blank):
+    docs = DocBin().from_disk(ROOT / "tests/stored/0.3.0/default.spacy").get_docs(blank.vocab)
+    for doc, record in zip(docs, RECORDS, strict=True):
+        assert without_scores(doc) == without_scores(from_record(blank, record))
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
+def test_a_trained_pipeline(release):
+    nlp = spacy.load(ROOT / "tests/stored" / release / "pipeline")
     for record in RECORDS:
         doc = nlp(record["text"])
         assert without_scores(doc) == without_scores(from_record(nlp, record))

@@ -8,7 +8,7 @@ from spacy.util import load_config
 
 from spacy_eventx import DataError, Event, from_record, to_record
 from spacy_eventx.errors import DataWarning
-from spacy_eventx.models import transformer_shim
+from spacy_eventx.models import precision, transformer_shim
 from spacy_eventx.models.headed import head_of
 from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.training import resume
@@ -173,11 +173,11 @@ def test_pairs_grow_linearly(tiny):
 
 def test_recomputing_and_bfloat16_give_the_same_gradient(transformer, monkeypatch):
     nlp = train(make_pipeline(transformer), steps=0)
-    monkeypatch.setattr(transformer_shim, "has_bfloat16", lambda device: False)
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: False)
     plain = encoder_gradient(nlp, examples_of(nlp))
     monkeypatch.setattr(transformer_shim, "_MAX_KEPT_STATES", 0)
     torch.testing.assert_close(encoder_gradient(nlp, examples_of(nlp)), plain)
-    monkeypatch.setattr(transformer_shim, "has_bfloat16", lambda device: True)
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: True)
     halved = encoder_gradient(nlp, examples_of(nlp))
     assert not torch.equal(halved, plain)
     assert torch.cosine_similarity(halved, plain, dim=0) > 0.99

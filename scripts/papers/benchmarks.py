@@ -38,8 +38,10 @@ def _records(placed: Iterable[Placed]) -> list[Record]:
     return [record for _, record in placed]
 
 
-def _three_files(reader: str, pattern: str, folder: Path) -> list[Split]:
-    paths = (folder / pattern.format(name, name.title()) for name in Split._fields)
+def three_files(
+    reader: str, pattern: str, folder: Path, names: Iterable[str] = Split._fields
+) -> list[Split]:
+    paths = (folder / pattern.format(name, name.title()) for name in names)
     return [Split(*(_records(READERS[reader](path)) for path in paths))]
 
 
@@ -94,7 +96,7 @@ def _judged_only(record: Record) -> Record:
 
 
 def _events(reader: str, name: str, **settings: Any) -> Benchmark:
-    read = partial(_three_files, reader, name + "/{0}.json")
+    read = partial(three_files, reader, name + "/{0}.json")
     return Benchmark(("qa", "generator"), read, settings)
 
 
@@ -114,7 +116,7 @@ BENCHMARKS = {
     **{
         f"tdd-{name.lower()}": Benchmark(
             ("temporal",),
-            partial(_three_files, "tddiscourse", f"tddiscourse/TDD{name}/TDD{name}{{1}}.tsv"),
+            partial(three_files, "tddiscourse", f"tddiscourse/TDD{name}/TDD{name}{{1}}.tsv"),
             _ALWAYS_LINKED,
         )
         for name in ("Man", "Auto")

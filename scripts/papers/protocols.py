@@ -11,8 +11,9 @@ from spacy_eventx import Event
 from spacy_eventx.events import SYMMETRIC_LABELS
 from spacy_eventx.gold import Coverage, offsets, trigger_pair
 from spacy_eventx.pipeline.arguments import ArgumentFinder
-from spacy_eventx.scoring import Scores, Tally, score_relations, score_textee
+from spacy_eventx.scoring import Scores, Tally, score_relations, score_textee, tally_arguments
 from spacy_eventx.training.evaluation import annotate
+from spacy_eventx.training.thresholds import Sweep
 
 
 def score_questions(nlp: Language, data: Path) -> Scores:
@@ -22,10 +23,9 @@ def score_questions(nlp: Language, data: Path) -> Scores:
     scores = score_textee(annotate(nlp, data)[0])
     with nlp.select_pipes(disable=[finder.name]):
         examples, _ = annotate(nlp, data, gold_triggers=True)
-    docs = [example.predicted for example in examples]
-    answers, margin = list(finder.answers(docs)), finder.cfg["answer_margin"]
+    sweep, margin = Sweep(finder, examples, tally_arguments), finder.cfg["answer_margin"]
     for name, finder.cfg["answer_margin"] in (("fixed_threshold", 0.0), ("gold_triggers", margin)):
-        finder.set_annotations(docs, finder.decode_all(len(docs), answers))
+        sweep.annotate()
         scores |= {f"{name}_{k}": v for k, v in score_textee(examples).items() if k[0] == "A"}
     return scores
 
@@ -46,14 +46,6 @@ def score_generated(nlp: Language, data: Path) -> Scores:
             tally.add(*({item for event in doc._.events for item in items(event)} for doc in docs))
         scores |= tally.totals()
     scores["loose_mean_f"] = sum(scores[f"{name}_f"] or 0 for name in loose) / len(loose)
-    anchors = [
-        (example.text, part.anchor)
-        for example in examples
-        for event in example.predicted._.events
-        for part in (event, *event.arguments)
-    ]
-    scores["spans"] = len(anchors)
-    scores["spans_not_in_text"] = sum(text[a.start : a.end] != a.text for text, a in anchors)
     return scores
 
 

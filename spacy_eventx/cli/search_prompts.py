@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 from spacy.cli._util import parse_config_overrides
 
-from ..knowledge import prompt_search
 from ..knowledge.prompt_ideas import API_KEY_VARIABLE, endpoint_model, local_model
 from ..loading import use_gpu
+from ..training import prompt_search
 from .messages import plain_messages
 from .options import GpuOption
 

@@ -55,6 +55,8 @@ _OCCURS = re.compile(
     re.IGNORECASE,
 )
 _REACH = 200  # characters
+# Looking no further keeps the time linear in an endless sentence.
+_NEAR = 64  # events
 
 
 def date_events(
@@ -78,7 +80,7 @@ def date_events(
             known = dates[index]
             if period and (known is None or known.contains(period)):
                 dates[index] = period
-                if expression.end <= starts[min(touched[number].events)]:
+                if expression.end <= touched[number].starts[0]:
                     fronted.add(index)
         last_mentioned = next(filter(None, periods), last_mentioned)
     for sentence in touched.values():
@@ -91,12 +93,16 @@ class _Sentence:
         self.text = text
         self.start = start
         self.events = events
+        self.order = list(events)
+        self.starts = [event.anchor.start for event in events.values()]
 
     def owners(self, expression: Expression) -> Iterator[tuple[int, bool]]:
         """The events that an expression dates, each with whether it looks ahead."""
         before = self._before(expression.start)
-        earlier = [i for i, event in self.events.items() if event.anchor.end <= expression.start]
-        later = [i for i, event in self.events.items() if event.anchor.start >= expression.end]
+        middle = bisect_left(self.starts, expression.start)
+        near = {i: self.events[i] for i in self.order[max(middle - _NEAR, 0) : middle + _NEAR]}
+        earlier = [i for i, event in near.items() if event.anchor.end <= expression.start]
+        later = [i for i, event in near.items() if event.anchor.start >= expression.end]
         gap = self._between(expression.end, self.events[later[0]].anchor.start) if later else None
         is_possessive = self.text[expression.end : expression.end + 3].strip()[:1] in "'\u2019"
         if gap is not None and (
@@ -111,20 +117,19 @@ class _Sentence:
         elif _PART_OF.search(before) or not _NOT_WHEN.search(before):
             leads = gap == "" or not earlier or (later and _OPENS_CLAUSE.search(before))
             nearest = later[:1] if leads else earlier[-1:]
-            for index in self._by_time_argument(expression) or nearest:
+            for index in _by_time_argument(near, expression) or nearest:
                 if (ahead := self._is_ahead(index)) or not _ONLY_AHEAD.search(before):
                     yield index, ahead
 
     def spread(self, dates: list[Period | None], fronted: set[int]) -> None:
         """Give a date to the events that are told as part of the same happening."""
-        order = list(self.events)
-        for position, index in enumerate(order):
+        for index in self.order:
             if dates[index] is None:
                 continue
-            for step in (1, -1):
+            for step, stop in ((1, self.order[-1] + 1), (-1, self.order[0] - 1)):
                 source = index
-                for other in order[position + step :: step] if position + step >= 0 else ():
-                    if dates[other] is not None:
+                for other in range(index + step, stop, step):
+                    if dates[other] is not None or abs(other - source) > _NEAR:
                         break
                     if self._share_date(source, other, index in fronted):
                         dates[other], source = dates[index], other
@@ -149,19 +154,6 @@ class _Sentence:
         next_clause = is_fronted and other == dated + 1 and _NEXT_CLAUSE.search(between)
         return bool(is_coordinated or next_clause or _SAME_SCENE.search(between))
 
-    def _by_time_argument(self, expression: Expression) -> list[int]:
-        """A time argument with an event in it, "after it closed on Monday", does not count."""
-        triggers = [event.anchor.start for event in self.events.values()]
-        return [
-            index
-            for index, event in self.events.items()
-            for (start, end, _), role in (argument.key for argument in event.arguments)
-            if "time" in role.lower()
-            and start < expression.end
-            and expression.start < end
-            and not any(start <= trigger < expression.start for trigger in triggers)
-        ]
-
     def _is_ahead(self, index: int) -> bool:
         event = self.events[index]
         before = self._before(event.anchor.start)
@@ -175,6 +167,20 @@ class _Sentence:
 
     def _between(self, start: int, end: int) -> str:
         return " ".join(self.text[start : min(end, start + _REACH)].replace("\u2019", "'").split())
+
+
+def _by_time_argument(events: dict[int, Event], expression: Expression) -> list[int]:
+    """A time argument with an event in it, "after it closed on Monday", does not count."""
+    triggers = [event.anchor.start for event in events.values()]
+    return [
+        index
+        for index, event in events.items()
+        for (start, end, _), role in (argument.key for argument in event.arguments)
+        if "time" in role.lower()
+        and start < expression.end
+        and expression.start < end
+        and not any(start <= trigger < expression.start for trigger in triggers)
+    ]
 
 
 def _is_past(*words: str) -> bool:

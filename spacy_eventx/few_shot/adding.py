@@ -9,13 +9,13 @@ from spacy.language import Language
 
 from ..errors import DataError
 from ..events import Anchor
+from ..models.matcher import Example, Matcher, WordVectors
 from ..pipeline.arguments import ArgumentFinder
 from ..pipeline.encoder import Encoder
 from ..pipeline.triggers import TriggerFinder
 from ..text_files import read_text
 from ..words import Words
 from .definitions import Definition, Definitions, read_definitions, unmark
-from .matcher import Example, Matcher, WordVectors
 
 _ORDINARY_TEXT = Path(__file__).with_name("ordinary.txt")
 

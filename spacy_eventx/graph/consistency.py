@@ -9,6 +9,8 @@ from ..storage import Graph
 from .order import Order
 
 _ORDERING = ("BEFORE", "CAUSES")
+# Order is predicted for nearly every pair, and chains of it would outvote the few causes.
+_HEAD_START_OF_CAUSES = 0.3
 
 Placed = tuple[int, int, Relation]  # a link, after the positions of its ends
 
@@ -18,7 +20,7 @@ class Agreement:
 
     def __init__(self, graph: Graph) -> None:
         self._events = graph.events
-        links = sorted(graph.placed_links, key=lambda placed: -placed[2].score)
+        links = sorted(graph.placed_links, key=_precedence)
         self.clusters = list(range(len(graph.events)))
         self._periods = [parse_period(event.date) for event in graph.events]
         self._same_scores: dict[int, float] = {}
@@ -84,6 +86,11 @@ class Agreement:
         if link.label == "SIMULTANEOUS":
             return self.order.join(*ends)
         return self.order.add(*ends) if link.label in _ORDERING and link.directed else True
+
+
+def _precedence(placed: Placed) -> float:
+    link = placed[2]
+    return -link.score - _HEAD_START_OF_CAUSES * (link.label == "CAUSES")
 
 
 def _are_nested(one: Period | None, other: Period | None) -> bool:

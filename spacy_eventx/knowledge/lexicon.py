@@ -36,7 +36,7 @@ class Lexicon(NamedTuple):
         self, words: Words, context: range, own: Set[Entry] = frozenset()
     ) -> dict[str, list[range]]:
         """The first place of each entry in a context, less those known only from its `own`."""
-        keys = [_key(words.text(word)) for word in context]
+        keys = [_key(words.texts[word]) for word in context]
         found: dict[str, dict[str, range]] = {kind: {} for kind in KINDS}
         for start in range(len(keys)):
             key = ""

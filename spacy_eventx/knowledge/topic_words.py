@@ -50,7 +50,7 @@ class TopicWords(NamedTuple):
 
 
 def _stems(words: Words, part: range) -> dict[int, str]:
-    tokens = ((word, words.doc[int(words.tokens[word])]) for word in part)
+    tokens = ((word, words.doc[words.tokens[word]]) for word in part)
     return {
         word: stem_of(token.lower_) if token.lang_ == "en" else token.lower_
         for word, token in tokens

@@ -148,21 +148,21 @@ def _loss(
         (script.opening() + script.write(request.events))[: shim.module.positions]
         for script, request in zip(scripts, requests, strict=True)
     ]
-    shim.expect_pieces(sum(map(len, rows)))
-    parts = []
+    batches = []
     for batch in length_batches([len(row) for row in rows]):
         ids, is_target = pad_pieces([rows[index] for index in batch], shim.device)
         for row, index in enumerate(batch):
             is_target[row, : len(scripts[index].opening())] = False
         prompt = pad_pieces([prompts[index] for index in batch], shim.device)
-        parts.append(shim.begin_update(ArgsKwargs((ids, is_target, *prompt), {})))
+        batches.append((ids, is_target, *prompt))
+    losses, backward = shim.begin_update(ArgsKwargs(tuple(batches), {}))
+    loss = torch.stack(losses).sum()
 
     def backprop(weight: float) -> list[Request]:
-        for loss, backward in parts:
-            backward(ArgsKwargs((loss * weight,), {}))
+        backward(ArgsKwargs((loss * weight,), {}))
         return []
 
-    return sum(loss.item() for loss, _ in parts), backprop
+    return loss.item(), backprop
 
 
 def _decode(
@@ -180,5 +180,6 @@ def _decode(
             for given in [requests[index].events]
         ]
         max_steps = _MAX_GROWTH * max(ids.shape[1], 32)
-        shim.module.write(ids.flip(1), mask.flip(1), *prompt, readings, max_steps)
+        with torch.no_grad(), shim.precision():
+            shim.module.write(ids.flip(1), mask.flip(1), *prompt, readings, max_steps)
     return [script.events for script in scripts]

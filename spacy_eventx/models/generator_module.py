@@ -52,7 +52,6 @@ class EventWriter(LanguageModel):
         logits = torch.cat([states @ known.T, states @ self.new_tokens.T], dim=-1)
         return F.cross_entropy(logits.float(), ids[is_target], reduction="sum")
 
-    @torch.no_grad()
     def write(
         self,
         ids: Tensor,

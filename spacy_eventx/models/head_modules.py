@@ -24,7 +24,7 @@ class Head(nn.Module):
         self.dropout = dropout
 
     def drop(self, values: Tensor) -> Tensor:
-        # Not `self.training`: Thinc flips that around each prediction, which threads would share.
+        # Not `self.training`: threads would share that.
         return F.dropout(values, self.dropout, training=torch.is_grad_enabled())
 
 
@@ -38,7 +38,7 @@ class TriggerHead(Head):
 
     def forward(self, vectors: Tensor, queries: Tensor, topics: Tensor | None = None) -> Tensor:
         positions, inside = _pad_ranges(queries[:, 1], queries[:, 2])
-        words = self.drop(vectors[positions[inside]])
+        words = self.drop(_rows(vectors, positions[inside]))
         state = self.project(words)
         if topics is not None:
             state = state + self.hint(topics).repeat_interleave(inside.sum(dim=1), dim=0)
@@ -72,13 +72,13 @@ class ArgumentHead(Head):
         for group in lengths.argsort(stable=True).split(24):
             positions, inside, bucket = _around_trigger(queries[group])
             shift, gate = triggers[group, None].chunk(2, dim=-1)
-            state = F.embedding(positions, words) * (1 + gate.tanh()) + shift
+            state = _rows(words, positions) * (1 + gate.tanh()) + shift
             state = state + self.distance(bucket)
             for layer in self.layers:
                 state = layer(state, lengths[group])
-            states.append(state[inside])
+            states.append(_rows(state, inside.flatten().nonzero()[:, 0]))
             rows.append((positions - positions[:, :1] + first_rows[group, None])[inside])
-        return self.output(self.drop(torch.cat(states)[torch.cat(rows).argsort()]))
+        return self.output(self.drop(_rows(torch.cat(states), torch.cat(rows).argsort())))
 
 
 class FactualityHead(Head):
@@ -97,7 +97,7 @@ class FactualityHead(Head):
         vectors = self.drop(vectors)
         positions, inside, bucket = _around_trigger(queries)
         question, state = self.project_trigger(vectors[queries[:, 3]]).chunk(2, dim=-1)
-        words = F.embedding(positions, self.project(vectors))
+        words = _rows(self.project(vectors), positions)
         keys, values = words.unflatten(-1, (2, _ATTENTION_HEADS, -1)).unbind(2)
         scores = (keys * question.unflatten(-1, (_ATTENTION_HEADS, -1))[:, None]).sum(dim=-1)
         scores = scores / keys.shape[-1] ** 0.5 + self.distance(bucket)
@@ -132,20 +132,21 @@ class PairHead(Head):
         gap, first, second = queries[:, 0], queries[:, 3], queries[:, 5]
         # An event is in many pairs, so it is projected once.
         events, which = torch.stack([first, second]).unique(return_inverse=True)
-        as_first, as_second = self.project_triggers(vectors[events]).chunk(2, dim=-1)
-        first_term, first_factor = as_first[which[0]].chunk(2, dim=-1)
-        second_term, second_factor = as_second[which[1]].chunk(2, dim=-1)
+        triggers = _rows(vectors, events)
+        projected = self.project_triggers(triggers).unflatten(-1, (2, -1))
+        first_term, first_factor = _rows(projected, 2 * which[0]).chunk(2, dim=-1)
+        second_term, second_factor = _rows(projected, 2 * which[1] + 1).chunk(2, dim=-1)
         lengths = (second + 1 - first).clamp(max=_MAX_BETWEEN)
         between = _range_maxima(F.gelu(self.project(vectors)), first, lengths)
         state = self.combine(torch.cat([first_factor * second_factor, between], dim=-1))
         state = state + first_term + second_term
         state = state + self.distance(_bucket(second - first)) + self.sentence_gap(_bucket(gap))
         if self.likeness:
-            one, other = F.normalize(vectors[queries[:, [3, 5]]], dim=-1).unbind(1)
-            product = one * other
-            overall = torch.stack([product.sum(dim=-1), queries[:, -1]], dim=-1)
             # Scaled so that these few numbers count as much as the many others.
-            state = state + self.likeness(torch.cat([100 * product, 8 * overall], dim=-1))
+            one, other = _rows(10 * F.normalize(triggers, dim=-1), which)
+            product = one * other
+            overall = 8 * torch.stack([product.sum(dim=-1) / 100, queries[:, -1]], dim=-1)
+            state = state + self.likeness(torch.cat([product, overall], dim=-1))
         if knowledge is not None:
             nodes = torch.cat([vectors[queries[:, [3, 5]]], knowledge], dim=1)
             nodes = F.layer_norm(nodes, nodes.shape[-1:])
@@ -166,10 +167,15 @@ class _BiLSTM(nn.Module):
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
         steps = torch.arange(states.shape[1], device=states.device)
         rows = torch.arange(len(states), device=states.device)[:, None]
-        mirrored = (lengths[:, None] - 1 - steps) % states.shape[1]
+        mirrored = rows * len(steps) + (lengths[:, None] - 1 - steps) % len(steps)
         rightward = self.rightward(states)[0]
-        leftward = self.leftward(states[rows, mirrored])[0][rows, mirrored]
+        leftward = _rows(self.leftward(_rows(states, mirrored))[0], mirrored)
         return self.norm(states + self.mix(torch.cat([rightward, leftward], dim=-1)))
+
+
+def _rows(table: Tensor, positions: Tensor) -> Tensor:
+    """Several times faster than indexing. The rows are numbered through all but the last axis."""
+    return F.embedding(positions, table.flatten(0, -2))
 
 
 def _silent(inputs: int, outputs: int) -> nn.Linear:
@@ -186,7 +192,7 @@ def _range_maxima(rows: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
     for level in range(int(levels.max())):
         tables.append(tables[-1].maximum(tables[-1].roll(-(2**level), 0)))
     table, starts = torch.cat(tables), starts + levels * len(rows)
-    return F.embedding(starts, table).maximum(F.embedding(starts + lengths - 2**levels, table))
+    return _rows(table, starts).maximum(_rows(table, starts + lengths - 2**levels))
 
 
 def _around_trigger(queries: Tensor) -> tuple[Tensor, Tensor, Tensor]:

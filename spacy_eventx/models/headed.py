@@ -13,8 +13,8 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import nn
 
+from .head_shim import HeadShim
 from .query import Briefing, Query, QueryModel
-from .stepping import InPlaceShim
 from .weights import dump_weights, read_weights
 
 Source = Model[list[Query], tuple[Any, ...]]
@@ -35,7 +35,7 @@ def build_headed(
     # initialized or loaded.
     stand_in, load = make_head(1, 1), partial(_load_head, make_head, model)
     head = PyTorchWrapper_v3(stand_in, convert_inputs=_convert_inputs)
-    head.shims[0] = InPlaceShim(stand_in, serialize_model=dump_weights, deserialize_model=load)
+    head.shims[0] = HeadShim(stand_in, serialize_model=dump_weights, deserialize_model=load)
     model.layers.extend([source, head])
     model.set_ref("head", head)
     return model

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats1d, Floats2d
@@ -46,16 +48,13 @@ def _forward(
     model: Model, queries: list[Query], is_train: bool
 ) -> tuple[tuple[Any, ...], Callable[[Any], list[Query]]]:
     parts: list[tuple[Encoding, slice, slice]] = []
-    rows, size = [], 0
-    for doc, group in groupby(queries, key=lambda query: query.words.doc):
-        of_doc = list(group)
-        start = min(query.context.start for query in of_doc)
-        stop = max(query.context.stop for query in of_doc)
-        parts.append((encoding_of(doc), slice(start, stop), slice(size, size + stop - start)))
-        for query in of_doc:
-            bounds = [end for r in (query.context, *query.triggers) for end in (r.start, r.stop)]
-            places = (bound - start + size for bound in bounds)
-            rows.append([query.sentence_gap, *places, query.same_stem])
+    tables, size = [], 0
+    for words, group in groupby(queries, key=attrgetter("words")):
+        table = _positions(list(group))
+        start, stop = table[:, 1].min(), table[:, 2].max()
+        table[:, 1:-1] += size - start
+        tables.append(table)
+        parts.append((encoding_of(words.doc), slice(start, stop), slice(size, size + stop - start)))
         size += stop - start
     vectors = model.ops.xp.concatenate([encoding.vectors[words] for encoding, words, _ in parts])
 
@@ -67,7 +66,15 @@ def _forward(
         return []
 
     hints = [hint.predict(queries) for hint in model.layers]
-    return (vectors, model.ops.asarray2i(rows, dtype="int64"), *hints), backprop
+    return (vectors, model.ops.xp.asarray(np.concatenate(tables)), *hints), backprop
+
+
+def _positions(queries: list[Query]) -> Any:
+    """By column, which is several times faster than by query."""
+    _, contexts, triggers, gaps, _, same_stems = zip(*queries, strict=True)
+    ranges = contexts, *zip(*triggers, strict=True)
+    bounds = [list(map(attrgetter(end), own)) for own in ranges for end in ("start", "stop")]
+    return np.array([gaps, *bounds, same_stems], dtype=np.int64).T
 
 
 def encoding_of(doc: Doc) -> Encoding:

@@ -10,7 +10,7 @@ from thinc.types import Floats2d
 
 from .headed import Source
 from .query import Briefing, Query
-from .transformer_layer import read_passages, shim_of, wrap_transformer
+from .transformer_layer import shim_of, wrap_transformer
 from .transformer_shim import TransformerShim
 from .wordpieces import Passage
 
@@ -82,5 +82,5 @@ def _forward(
     prompter: Prompter, model: Source, queries: list[Query], is_train: bool
 ) -> tuple[tuple[Any, ...], Callable[[Floats2d], Any]]:
     prompts, rows = prompter.write(shim_of(model), model.attrs["fitted"], queries)
-    vectors, backprop = read_passages(model, prompts, is_train)
+    vectors, backprop = model.layers[0](prompts, is_train)
     return (vectors, model.ops.asarray2i(rows, dtype="int64")), backprop

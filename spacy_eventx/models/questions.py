@@ -73,7 +73,7 @@ class _Questions:
         """What follows the sentence, for each query."""
         find, separator = self.topic_words.finder(fitted["idf"]), [shim.tokenizer.sep_token_id]
         for query in queries:
-            topics = (query.words.text(word) for word in find(query.words, query.context))
+            topics = (query.words.texts[word] for word in find(query.words, query.context))
             pieces = [piece for word in topics for piece in shim.splitter.split_word(word)]
             yield separator + (pieces + separator if self.topic_words.count else [])
 

@@ -25,7 +25,7 @@ def build_triggers(
 
 
 def build_arguments(
-    hidden: int = 256,
+    hidden: int = 128,
     depth: int = 2,
     dropout: float = 0.1,
     topic_words: int = 0,

@@ -5,7 +5,7 @@ Thinc's own step wraps each parameter's memory anew, and keeps every earlier wra
 
 from typing import Any
 
-from thinc.api import Optimizer, PyTorchShim, torch2xp, xp2torch
+from thinc.api import Optimizer, torch2xp, xp2torch
 from torch import nn
 
 
@@ -16,10 +16,4 @@ def step(
         arrays: Any = torch2xp(parameter.data), torch2xp(parameter.grad)
         weights, _ = optimizer(key, arrays[0], arrays[1], **scale)
         parameter.data.copy_(xp2torch(weights, device=parameter.device))
-        parameter.grad.zero_()
-
-
-class InPlaceShim(PyTorchShim):
-    def finish_update(self, optimizer: Optimizer) -> None:
-        for name, parameter in self._model.named_parameters():
-            step(optimizer, (self.id, name), parameter)
+        parameter.grad = None

@@ -1,7 +1,7 @@
 """A transformer as a Thinc layer: passages of any lengths in, the vectors that they ask for out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import chain
 from typing import Any, cast
 
 import numpy as np
@@ -20,7 +20,7 @@ _MAX_PADDING = 0.15
 
 
 def wrap_transformer(shim: TransformerShim) -> Model[list[Passage], Floats2d]:
-    """A layer for one batch. `read_passages` makes the batches."""
+    """Gives a row for each of the passages' `reads`, in order. There must be a passage."""
     return Model(
         "transformer",
         torch_forward,
@@ -32,30 +32,6 @@ def wrap_transformer(shim: TransformerShim) -> Model[list[Passage], Floats2d]:
 def shim_of(model: Model) -> TransformerShim:
     """The transformer of a model whose first layer is `wrap_transformer`'s."""
     return cast(TransformerShim, model.layers[0].shims[0])
-
-
-def read_passages(
-    model: Model, passages: Sequence[Passage], is_train: bool
-) -> tuple[Floats2d, Callable[[Floats2d], None]]:
-    """A row for each of the passages' `reads`, in order."""
-    shim = shim_of(model)
-    starts = list(accumulate((len(passage.reads) for passage in passages), initial=0))
-    vectors = model.ops.alloc2f(starts[-1], shim.width)
-    lengths = [len(passage.pieces) for passage in passages]
-    if is_train:
-        shim.expect_pieces(sum(lengths))
-    callbacks = []
-    for batch in length_batches(lengths):
-        rows: Any = np.concatenate([np.arange(starts[i], starts[i + 1]) for i in batch])
-        vectors[rows], backprop = model.layers[0]([passages[i] for i in batch], is_train)
-        if is_train:
-            callbacks.append((rows, backprop))
-
-    def backprop_all(d_vectors: Floats2d) -> None:
-        for rows, backprop in callbacks:
-            backprop(d_vectors[rows])
-
-    return vectors, backprop_all
 
 
 def length_batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -87,21 +63,28 @@ def _convert_inputs(
     model: Model, passages: list[Passage], is_train: bool
 ) -> tuple[ArgsKwargs, Callable[[Any], None]]:
     device = cast(TransformerShim, model.shims[0]).device
-    ids, mask = pad_pieces([passage.pieces for passage in passages], device)
-    kwargs = {"input_ids": ids, "attention_mask": mask.long()}
-    return ArgsKwargs(args=(), kwargs=kwargs), lambda _: None
+    batches = (pad_pieces([passages[i].pieces for i in own], device) for own in _batches(passages))
+    return ArgsKwargs(args=tuple(batches), kwargs={}), lambda _: None
 
 
 def _convert_outputs(
-    model: Model, passages_and_output: tuple[list[Passage], Any], is_train: bool
+    model: Model, passages_and_outputs: tuple[list[Passage], Any], is_train: bool
 ) -> tuple[Any, Callable[[Floats2d], ArgsKwargs]]:
-    passages, output = passages_and_output
-    rows = [row for row, passage in enumerate(passages) for _ in passage.reads]
-    columns = [piece for passage in passages for piece in passage.reads]
-    vectors = output.last_hidden_state[rows, columns].float()
+    passages, outputs = passages_and_outputs
+    parts: dict[int, torch.Tensor] = {}
+    for batch, output in zip(_batches(passages), outputs, strict=True):
+        reads = [passages[index].reads for index in batch]
+        rows = [row for row, own in enumerate(reads) for _ in own]
+        read = output.last_hidden_state[rows, list(chain(*reads))].float()
+        parts.update(zip(batch, read.split(list(map(len, reads))), strict=True))
+    vectors = torch.cat([parts[index] for index in range(len(passages))])
 
     def backprop(d_vectors: Floats2d) -> ArgsKwargs:
         gradient = xp2torch(d_vectors, device=vectors.device)
         return ArgsKwargs(args=(vectors,), kwargs={"grad_tensors": gradient})
 
     return torch2xp(vectors), backprop
+
+
+def _batches(passages: list[Passage]) -> Iterator[list[int]]:
+    return length_batches([len(passage.pieces) for passage in passages])

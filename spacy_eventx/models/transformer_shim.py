@@ -1,11 +1,11 @@
-"""spacy-transformers' shim, with bfloat16 training and int8 storage."""
+"""spacy-transformers' shim, with half precision and int8 storage."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, Self
 
 import safetensors.torch
 import srsly
@@ -18,6 +18,7 @@ from thinc.types import Floats1d
 from torch.utils.checkpoint import checkpoint
 from transformers import AutoModel
 
+from .precision import fast_precision
 from .stepping import step
 from .weights import dump_weights, read_weights
 from .wordpieces import WordpieceSplitter
@@ -32,16 +33,6 @@ _NEW_TOKENS = "new_tokens"
 # Training keeps about 90 bytes for each piece, layer and unit of width. Past this many of those,
 # it trades a third more time for that memory.
 _MAX_KEPT_STATES = 48_000_000
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware computes in bfloat16. Emulating it is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    features = torch.cpu.get_capabilities()
-    return device.type == "cpu" and any(
-        features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")
-    )
 
 
 @contextmanager
@@ -65,14 +56,14 @@ class TransformerShim(HFShim):
         transformer_config: dict[str, Any] | None = None,
         frozen_layers: int = 0,
         loader: Any = AutoModel,
+        in_float32: bool = False,
     ) -> None:
         empty = HFObjects(None, None, None, {}, {})
         super().__init__(empty, grad_scaler_config={}, model_cls=loader)
         self.name = name
         self.transformer_config = dict(transformer_config or {})
         self.frozen_layers = frozen_layers
-        # Whether to run the forward pass again on the way back, rather than keep its activations.
-        self.recompute = False
+        self.in_float32 = in_float32
 
     @property
     def is_loaded(self) -> bool:
@@ -99,57 +90,67 @@ class TransformerShim(HFShim):
     def width(self) -> int:
         return self._model.config.hidden_size
 
-    @property
+    @cached_property
     def max_pieces(self) -> int:
         return self.tokenizer.model_max_length
 
+    @property
+    def unknown_id(self) -> int:
+        return self.tokenizer.unk_token_id or 0
+
     @cached_property
     def splitter(self) -> WordpieceSplitter:
-        return WordpieceSplitter(self.tokenizer.backend_tokenizer, self.tokenizer.unk_token_id or 0)
+        return WordpieceSplitter(self.tokenizer.backend_tokenizer, self.unknown_id)
 
     def embed(self, text: str) -> Floats1d:
         """The mean of a text's word embeddings, which training leaves as they are."""
-        rows = self._embeddings[self.splitter.split_text(text)]
-        return rows[0] if len(rows) == 1 else rows.mean(axis=0)
+        pieces, table = self.splitter.split_text(text), self._embeddings
+        return table[pieces[0]] if len(pieces) == 1 else table[pieces].mean(axis=0)
 
     @cached_property
     def _embeddings(self) -> Any:
         return torch2xp(self._model.get_input_embeddings().weight)
 
-    def expect_pieces(self, count: int) -> None:
-        """Say how many pieces will go forward before the first comes back."""
-        layers = self._model.config.num_hidden_layers
-        self.recompute = count * self.width * layers > _MAX_KEPT_STATES
-
-    def predict(self, inputs: ArgsKwargs) -> Any:
+    def predict(self, inputs: ArgsKwargs) -> Iterator[Any]:
+        """Each of `inputs.args` is a batch: the module's arguments, with the pieces first."""
         # Thinc would turn dropout back on afterwards, under the feet of other threads.
         if self._model.training:
             self._model.eval()
-        with torch.no_grad():
-            return self._model(*inputs.args, **inputs.kwargs)
+        for batch in inputs.args:
+            with torch.no_grad(), self.precision():
+                output = self._model(*batch)
+            yield output
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
+        """All of a step's batches go together, so that the weights are cast once each way."""
         self._freeze()
         self._model.train()
-        run = (
-            partial(checkpoint, self._model, use_reentrant=False) if self.recompute else self._model
-        )
-        in_bfloat16 = has_bfloat16(self.device)
-        # Thinc's own mixed precision is float16, for CUDA only, and switches other kinds off.
-        with _onednn(in_bfloat16), torch.autocast(self.device.type, torch.bfloat16, in_bfloat16):
-            output = run(*inputs.args, **inputs.kwargs)
+        with self.precision():
+            in_bfloat16 = torch.is_autocast_enabled("cpu")
+        if in_bfloat16:
+            # On a CPU, the fused attention's backward pass costs as much as the linear layers'.
+            self._model.config._attn_implementation = "eager"
+        pieces = sum(ids.numel() for ids, *_ in inputs.args)
+        run = self._model
+        if pieces * self.width * self._model.config.num_hidden_layers > _MAX_KEPT_STATES:
+            run = partial(checkpoint, self._model, use_reentrant=False)
+        with _onednn(in_bfloat16), self.precision():
+            outputs = [run(*batch) for batch in inputs.args]
 
         def backprop(gradients: ArgsKwargs) -> None:
             with _onednn(in_bfloat16):
                 torch.autograd.backward(*gradients.args, **gradients.kwargs)
 
-        return output, backprop
+        return outputs, backprop
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Only new tokens take the `lr_scale` that a component has bound to the optimizer."""
         for name, parameter in self._model.named_parameters():
             scale = {} if _NEW_TOKENS in name else {"lr_scale": 1.0}
             step(optimizer, (self.id, name), parameter, **scale)
+
+    def precision(self) -> AbstractContextManager[Any]:
+        return nullcontext() if self.in_float32 else fast_precision(self.device)
 
     def _freeze(self) -> None:
         """Keep the word embeddings fixed, and with `frozen_layers` all that lies below those."""
@@ -163,17 +164,22 @@ class TransformerShim(HFShim):
         for parameter in takewhile(lambda p: p is not first_trained, pretrained):
             parameter.requires_grad_(False)
 
-    def to_bytes(self) -> bytes:
+    def describe(self) -> dict[str, Any]:
+        """What is saved."""
+        is_built = self._model is not None
         message = srsly.msgpack_loads(super().to_bytes())
-        if self.is_loaded:
-            message["state"] = dump_weights(self._model)
-        return srsly.msgpack_dumps(message)
+        # It names a temporary folder.
+        message["config"].pop("_name_or_path", None)
+        return message | {"state": dump_weights(self._model)} if is_built else message
 
-    def from_bytes(self, bytes_data: bytes) -> "TransformerShim":
+    def to_bytes(self) -> bytes:
+        return srsly.msgpack_dumps(self.describe())
+
+    def from_bytes(self, bytes_data: bytes) -> Self:
         message = srsly.msgpack_loads(bytes_data)
         if message["state"]:
             message["state"] = safetensors.torch.save(read_weights(message["state"]))
-        for cached in ("splitter", "_embeddings"):
+        for cached in ("splitter", "max_pieces", "_embeddings"):
             vars(self).pop(cached, None)
         super().from_bytes(srsly.msgpack_dumps(message))
         return self

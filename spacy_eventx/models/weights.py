@@ -13,14 +13,18 @@ def save_as_int8(module: nn.Module) -> None:
     setattr(module, _INT8_FLAG, True)
 
 
+def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """The matrix in int8, and a column of its rows' scales."""
+    scale = matrix.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+    return (matrix / scale).round().to(torch.int8), scale
+
+
 def dump_weights(module: nn.Module) -> bytes:
     stored = {}
     for name, tensor in module.state_dict().items():
         tensor = tensor.cpu().contiguous()
         if getattr(module, _INT8_FLAG, False) and tensor.ndim == 2 and tensor.is_floating_point():
-            scale = tensor.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-            stored[name + _SCALE] = scale
-            tensor = (tensor / scale).round().to(torch.int8)
+            tensor, stored[name + _SCALE] = quantize(tensor)
         stored[name] = tensor
     return safetensors.torch.save(stored)
 

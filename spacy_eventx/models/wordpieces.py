@@ -56,11 +56,10 @@ class WordpieceSplitter:
 
     def split(self, words: Words, part: range) -> list[list[int]]:
         """The pieces of each word of a part. The lists are shared, and must not be changed."""
-        inside = slice(part.start, part.stop)
-        joined = [False, *(words.ends[inside][:-1] == words.starts[inside][1:]).tolist()]
+        texts, starts, ends = words.texts, words.starts, words.ends
         return [
-            self.split_word(words.doc[token].text, joined[word])
-            for word, token in enumerate(words.tokens[inside].tolist())
+            self.split_word(texts[word], word > part.start and ends[word - 1] == starts[word])
+            for word in part
         ]
 
     def split_word(self, word: str, joined: bool = False) -> list[int]:

@@ -17,7 +17,7 @@ from ..gold import Coverage
 from ..models.query import Query, event_query
 from ..words import Words
 from .learner import Lesson, Survey
-from .loss import Floats, Mask, as_score, partial_cross_entropy, softmax
+from .loss import Floats, as_score, cross_entropy, softmax
 from .span_tags import BEGIN, INSIDE, OUTSIDE, best_spans
 from .task import Task
 
@@ -72,7 +72,7 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
 
     def decode(self, subject: EventContext, logits: Floats) -> Iterator[EventArgument]:
         (words, context, *_), position = subject
-        scores = _by_role(logits)
+        scores = by_role(logits)
         scores[:, :, OUTSIDE] -= self.cfg["answer_margin"]
         probabilities = softmax(scores)
         own_names = self.cfg["role_names"].get(subject[0].event_type, {})
@@ -115,12 +115,12 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
                     allowed[start:stop, role] = True
             yield Lesson(query, allowed)
 
-    def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
-        loss, gradient = partial_cross_entropy(_by_role(logits), allowed)
+    def compare(self, logits: Floats, answer: Any) -> tuple[float, Floats]:
+        loss, gradient = cross_entropy(by_role(logits), answer)
         return loss, gradient.reshape(logits.shape)
 
 
-def _by_role(logits: Floats) -> Floats:
+def by_role(logits: Floats) -> Floats:
     return logits.reshape(len(logits), -1, 3) + _PRIOR
 
 

@@ -32,15 +32,16 @@ class Calibration(NamedTuple):
         return cls(max(slope, _MIN_SLOPE), intercept)
 
     def apply(self, raw: float) -> float:
-        return (
-            raw if self == Calibration() else _chance(self.slope * _log_odds(raw) + self.intercept)
-        )
+        return raw if self == _NONE else _chance(self.slope * _log_odds(raw) + self.intercept)
 
     def invert(self, score: float) -> float:
         """The raw score that gives this one."""
-        if self == Calibration() or not 0 < score < 1:
+        if self == _NONE or not 0 < score < 1:
             return score
         return _chance((_log_odds(score) - self.intercept) / self.slope)
+
+
+_NONE = Calibration()
 
 
 def _log_odds(probability: float) -> float:

@@ -18,13 +18,11 @@ class DateResolver:
 
     def __call__(self, doc: Doc) -> Doc:
         if events := doc._.events:
-            words, reference = Words(doc), doc._.reference_date
-            starts = [int(words.starts[sentence.start]) for sentence in words.sentences]
-            dates = date_events(
-                doc.text, starts, events, reference and date.fromisoformat(reference)
-            )
+            today = doc._.reference_date and date.fromisoformat(doc._.reference_date)
+            dates = date_events(doc.text, Words(doc).sentence_starts, events, today)
             if dates != [event.date for event in events]:
-                doc._.events = [revise(e, date=d) for e, d in zip(events, dates, strict=True)]
+                dated = zip(events, dates, strict=True)
+                doc._.events = [e if e.date == day else revise(e, date=day) for e, day in dated]
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:

@@ -1,6 +1,7 @@
 """`eventx_encoder`: encodes each Doc once, for all the components after it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -36,6 +37,17 @@ class Encoder(SavedPipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         self.model.initialize()
+
+    def annotate(self, docs: list[Doc]) -> Iterator[Doc]:
+        """Hands each Doc on when it is ready, so that the heads work while the rest are read."""
+        if self._batch or "stream" not in self.model.attrs:
+            yield from super().annotate(docs)
+            return
+        for doc in docs:
+            ensure_sentences(doc)
+        for doc, vectors in zip(docs, self.model.attrs["stream"](self.model, docs), strict=True):
+            self.set_annotations([doc], [Encoding(vectors, len(doc), self._embed)])
+            yield doc
 
     def predict(self, docs: Iterable[Doc]) -> list[Encoding]:
         docs = list(docs)
@@ -80,7 +92,7 @@ class Encoder(SavedPipe):
         if self._batch is None or _has_gradient(self._batch):
             self._close_batch()
 
-    @property
+    @cached_property
     def _embed(self) -> Callable[[str], Floats1d]:
         shim: Any = next(shim for node in self.model.walk() for shim in node.shims)
         return shim.embed

@@ -1,5 +1,7 @@
 """One loss for every head, and for every degree of knowing the answer."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,10 +26,12 @@ def partial_cross_entropy(logits: Floats, allowed: Mask) -> tuple[float, Floats]
     return float(loss), probabilities - among_allowed
 
 
-def soft_cross_entropy(logits: Floats, wanted: Floats) -> tuple[float, Floats]:
-    """The same against a teacher's probabilities."""
+def cross_entropy(logits: Floats, answer: Any) -> tuple[float, Floats]:
+    """Against a mask of allowed classes, or against a teacher's probabilities."""
+    if answer.dtype == bool:
+        return partial_cross_entropy(logits, answer)
     probabilities = softmax(logits)
-    return float(-(wanted * np.log(probabilities.clip(min=1e-30))).sum()), probabilities - wanted
+    return float(-(answer * np.log(probabilities.clip(min=1e-30))).sum()), probabilities - answer
 
 
 def as_score(probability: float | np.floating) -> float:

@@ -3,19 +3,20 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from math import exp
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 
 from ..events import OTHER, SYMMETRIC_LABELS, Event, Relation
 from ..gold import Coverage, TriggerPair, links_of, trigger_pair, wanted_pairs
 from ..knowledge.topic_words import stem_of
 from ..models.query import Query
+from ..storage import read_graph, write_graph
 from ..words import Words
-from .learner import Lesson, Survey
+from .learner import QUERIES_PER_CALL, Lesson, Survey
 from .loss import Floats, as_score, softmax
 from .task import Task
 
@@ -72,36 +73,48 @@ class PairScorer(Task[Pair, Relation]):
     def ask(self, words: Words) -> Iterator[tuple[Query, Pair]]:
         candidates = self._candidates(words, words.doc._.events)
         wanted = wanted_pairs(words.doc).get(self.kind)
-        return (c for c in candidates if wanted is None or trigger_pair(*c[1]) in wanted)
+        if wanted is None:
+            return candidates
+        return (candidate for candidate in candidates if trigger_pair(*candidate[1]) in wanted)
 
     def count_rows(self, query: Query) -> int:
         return 1
 
-    def decode(self, subject: Pair, logits: Floats) -> Iterator[Relation]:
-        # Most pairs have no link. An upper bound on the score is far cheaper than the score.
-        none, *links = logits[0].tolist()
-        bound = min(2 * exp(min(max(links) - none, 0)), 1)
-        if self.calibration().apply(bound) < (self.threshold or 0):
-            return
-        first, second = subject
-        probabilities = softmax(logits[0])
-        ways = probabilities[1:].reshape(-1, 2).tolist()
-        options = []
-        for label, (forward, backward) in zip(self.labels, ways, strict=True):
-            if label in self.cfg["directed"]:
-                ends = (first, second) if forward >= backward else (second, first)
-                options.append((max(forward, backward), label, ends, True))
-            else:
-                options.append((forward + backward, label, subject, label in SYMMETRIC_LABELS))
-        raw, label, ends, directed = max(options, key=lambda option: option[0])
-        score = self.calibration().apply(raw)
-        if raw >= probabilities[0] if self.threshold is None else score >= self.threshold:
-            yield Relation(*ends, label, kind=self.kind, score=as_score(score), directed=directed)
+    def decode_all(
+        self, n_docs: int, answers: Iterable[tuple[int, Pair, Floats]]
+    ) -> list[list[Relation]]:
+        """Pairs outnumber words, and most have no link, so they are decoded many at a time."""
+        findings: list[list[Relation]] = [[] for _ in range(n_docs)]
+        labels, calibration = self.labels, self.calibration()
+        has_ways = [label in self.cfg["directed"] for label in labels]
+        for batch in minibatch(answers, QUERIES_PER_CALL):
+            indices, pairs, logits = zip(*batch, strict=True)
+            chances = softmax(np.concatenate(logits))
+            forward, backward = chances[:, 1::2], chances[:, 2::2]
+            by_label = np.where(has_ways, np.maximum(forward, backward), forward + backward)
+            raw, best = by_label.max(axis=1), by_label.argmax(axis=1)
+            least = chances[:, 0] if self.threshold is None else calibration.invert(self.threshold)
+            is_backward = (has_ways & (backward > forward))[np.arange(len(raw)), best]
+            kept = np.flatnonzero(raw >= least)
+            rows = zip(*(a.tolist() for a in (kept, best[kept], is_backward[kept])), strict=True)
+            for row, label, turned in rows:
+                link = Relation(
+                    pairs[row][turned],
+                    pairs[row][not turned],
+                    labels[label],
+                    kind=self.kind,
+                    score=as_score(calibration.apply(float(raw[row]))),
+                    directed=has_ways[label] or labels[label] in SYMMETRIC_LABELS,
+                )
+                findings[indices[row]].append(link)
+        return findings
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Relation]]) -> None:
         for doc, found in zip(docs, findings, strict=True):
-            others = [link for link in doc._.event_relations if link.kind != self.kind]
-            doc._.event_relations = others + found
+            graph = read_graph(doc)
+            others = [link for link in graph.relations if link.kind != self.kind]
+            if found or len(others) < len(graph.relations):
+                write_graph(doc, graph.events, others + found)
 
     def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
         coverage, links = Coverage.of(gold), links_of(gold, self.kind)
@@ -135,7 +148,7 @@ class PairScorer(Task[Pair, Relation]):
                 if other != trigger:
                     context = range(trigger.start, max(trigger.stop, other.stop))
                     same_stem = stems[first] == stems[second]
-                    query = Query(words, context, (trigger, other), gap, same_stem=same_stem)
+                    query = Query(words, context, (trigger, other), gap, "", same_stem)
                     yield query, (events[first], events[second])
 
 
@@ -154,8 +167,10 @@ class _Lookalikes:
                 self.positions[key].append(position)
 
     def of(self, event: int, start: int) -> list[int]:
+        if not self.count:
+            return []
         found: set[int] = set()
-        for positions in map(self.positions.__getitem__, self.keys[event] if self.count else ()):
+        for positions in map(self.positions.__getitem__, self.keys[event]):
             first = bisect_left(positions, start)
             found.update(positions[first : first + self.count])
         return sorted(p for p in found if p - event <= _FARTHEST_LOOKALIKE)[: self.count]

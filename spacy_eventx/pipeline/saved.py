@@ -1,9 +1,12 @@
-"""Saving and loading, for every trainable component."""
+"""Saving, loading and batching, for every trainable component."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model
 
@@ -18,6 +21,20 @@ class SavedPipe(TrainablePipe):
 
     def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
         super().__init__(vocab, model, name, version=FORMAT_VERSION)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in self.batches(stream, batch_size):
+            try:
+                yield from self.annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+
+    def batches(self, docs: Iterable[Doc], size: int) -> Iterable[list[Doc]]:
+        return minibatch(docs, size)
+
+    def annotate(self, docs: list[Doc]) -> Iterable[Doc]:
+        self.set_annotations(docs, self.predict(docs))
+        return docs
 
     def to_disk(self, path: str | Path, *, exclude: Any = ()) -> None:
         super().to_disk(path, exclude=[*exclude, "vocab"])

@@ -1,6 +1,7 @@
 """Spans from begin/inside/outside tags."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,6 +33,9 @@ def best_spans(probabilities: Floats) -> Iterator[tuple[int, int, int, float]]:
 
 def best_tags(scores: Floats) -> list[int]:
     """Viterbi, under the one rule that a span goes on only after it has begun."""
+    tags = scores.argmax(axis=1).tolist()
+    if all(tag % 2 or not tag or tag - 1 <= before <= tag for before, tag in pairwise([0, *tags])):
+        return tags
     n_tags = scores.shape[1]
     totals = [0.0] + [-np.inf] * (n_tags - 1)
     history = []

@@ -1,6 +1,7 @@
 """What the trigger, argument and pair components share: queries go in and logits come out."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -14,10 +15,12 @@ from ..words import Words
 from .calibration import Calibration
 from .encoder import Encoder
 from .learner import QUERIES_PER_CALL, Learner, Lesson
-from .loss import Floats, Mask, partial_cross_entropy, soft_cross_entropy
+from .loss import Floats, cross_entropy
 
 Subject = TypeVar("Subject")
 Finding = TypeVar("Finding")
+
+_TOKENS_PER_BATCH = 1500
 
 
 class Task(Learner, Generic[Subject, Finding]):
@@ -54,9 +57,9 @@ class Task(Learner, Generic[Subject, Finding]):
     def count_rows(self, query: Query) -> int:
         return len(query.context)
 
-    def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
+    def compare(self, logits: Floats, answer: Any) -> tuple[float, Floats]:
         """The loss and its gradient."""
-        return partial_cross_entropy(logits, allowed)
+        return cross_entropy(logits, answer)
 
     def initialize(
         self,
@@ -70,6 +73,19 @@ class Task(Learner, Generic[Subject, Finding]):
             self.model.set_dim("nI", self._encoder_width(nlp), force=True)
         self.model.set_dim("nO", max(len(self.outputs), 1), force=True)
         self.model.init(self.model, X=Briefing(self.labels, self.outputs, examples))
+
+    def batches(self, docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+        """Shared heads take a few thousand tokens at a time, and so keep up with the encoder."""
+        batch: list[Doc] = []
+        budget = room = _TOKENS_PER_BATCH if self.listens else inf
+        for doc in docs:
+            batch.append(doc)
+            room -= len(doc)
+            if len(batch) >= size or room <= 0:
+                yield batch
+                batch, room = [], budget
+        if batch:
+            yield batch
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Finding]]:
         docs = list(docs)
@@ -87,23 +103,26 @@ class Task(Learner, Generic[Subject, Finding]):
         """The logits of each query, with its Doc's position and its subject."""
         self.require_weights()
         asked = (
-            (query, subject, index)
+            (query, (index, subject))
             for index, doc in enumerate(docs)
             for query, subject in (self.ask(Words(doc)) if self.labels else ())
         )
+        return ((index, subject, logits) for (index, subject), logits in self.put(asked))
+
+    def put(self, asked: Iterable[tuple[Query, Any]]) -> Iterator[tuple[Any, Floats]]:
+        """Each query's logits, after whatever came with it."""
         for batch in minibatch(asked, QUERIES_PER_CALL):
-            logits = self.model.ops.to_numpy(self.model.predict([query for query, *_ in batch]))
+            logits = self.model.ops.to_numpy(self.model.predict([query for query, _ in batch]))
             start = 0
-            for query, subject, index in batch:
+            for query, note in batch:
                 stop = start + self.count_rows(query)
-                yield index, subject, logits[start:stop]
+                yield note, logits[start:stop]
                 start = stop
 
     def learn(self, lessons: Sequence[Lesson]) -> float:
         logits, backprop = self.model.begin_update([lesson.query for lesson in lessons])
-        allowed = np.concatenate([lesson.answer for lesson in lessons])
-        compare: Any = self.compare if allowed.dtype == bool else soft_cross_entropy
-        loss, gradient = compare(self.model.ops.to_numpy(logits), allowed)
+        answers = np.concatenate([lesson.answer for lesson in lessons])
+        loss, gradient = self.compare(self.model.ops.to_numpy(logits), answers)
         backprop(self.model.ops.asarray2f(gradient * self.loss_weight))
         return loss
 

@@ -14,9 +14,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..events import OTHER, Event
-from ..few_shot.matcher import Matcher, WordVectors
 from ..gold import Coverage
 from ..models.listener import encoding_of
+from ..models.matcher import Matcher, WordVectors
 from ..models.query import Query
 from ..words import Words
 from .learner import Lesson, Survey
@@ -64,7 +64,7 @@ class TriggerFinder(Task[Sentence, Event]):
     def word_vectors(self, subject: Sentence, logits: Floats) -> WordVectors:
         words, sentence = subject
         encoding, ops = encoding_of(words.doc), self.model.ops
-        alone = ops.xp.stack([encoding.embed(f" {words.text(word).lower()}") for word in sentence])
+        alone = ops.xp.stack([encoding.embed(f" {words.texts[word].lower()}") for word in sentence])
         starts, _, _, types = map(softmax, _groups(logits))
         in_context = ops.to_numpy(encoding.vectors[sentence.start : sentence.stop])
         return WordVectors(
@@ -141,7 +141,7 @@ class TriggerFinder(Task[Sentence, Event]):
         coverage = Coverage.of(gold)
         allowed = np.ones((len(words), len(self.outputs)), dtype=bool)
         for layer, group in (("triggers", _STARTS), ("types", _TYPE)):
-            complete = [coverage.covers(layer, start) for start in words.starts.tolist()]
+            complete = [coverage.covers(layer, start) for start in words.starts]
             allowed[np.flatnonzero(complete), group.start + 1 : group.stop] = False
         types_by_trigger = defaultdict(set)
         for event in gold._.events:

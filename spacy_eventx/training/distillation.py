@@ -38,10 +38,7 @@ def add_advice(nlp: Language, examples: Sequence[Example], teacher: str) -> None
             _labels(example, getattr(component, "kind", "factuality")) for example in examples
         )
     )
-    texts = tuple(
-        (words.doc.text, tuple(int(words.starts[sentence.start]) for sentence in words.sentences))
-        for words in (Words(example.predicted) for example in examples)
-    )
+    texts = tuple((e.predicted.text, tuple(Words(e.predicted).sentence_starts)) for e in examples)
     for example, advice in zip(examples, _advise(teacher, pupils, texts), strict=True):
         example.reference.user_data[ADVICE] = advice
 
@@ -79,11 +76,7 @@ def _advise(
                     queries, min(len(queries), int(_LESSONS_PER_WORD * len(doc)))
                 )
                 queries.sort(key=lambda query: query.context.start)
-                own[name] = Advice(component.labels, [])
-                for part in minibatch(queries, 512):
-                    chances = softmax(component.model.ops.to_numpy(component.model.predict(part)))
-                    own[name].answers.extend(
-                        zip((q[1:] for q in part), chances[:, None], strict=True)
-                    )
+                answers = component.put((query, query[1:]) for query in queries)
+                own[name] = Advice(component.labels, [(q, softmax(z)) for q, z in answers])
         advice += found
     return advice

@@ -20,8 +20,8 @@ class FusedAdamW(Optimizer):
         for moment in moments:
             if key not in moment:
                 moment[key] = torch.zeros_like(parameter)
-        if self.grad_clip:
-            grad *= (self.grad_clip / torch.linalg.vector_norm(grad)).clamp(max=1)
+        flat = grad.flatten()
+        excess = (flat.dot(flat).sqrt() / self.grad_clip).clamp(min=1) if self.grad_clip else None
         steps = torch.tensor(float(self.nr_update[key]), device=parameter.device)
         adamw(
             [parameter],
@@ -31,6 +31,7 @@ class FusedAdamW(Optimizer):
             [],
             [steps],
             fused=True,
+            grad_scale=excess,
             amsgrad=False,
             beta1=self.b1,
             beta2=self.b2,

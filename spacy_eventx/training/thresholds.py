@@ -33,11 +33,14 @@ class Sweep:
         self._graphs = list(map(read_graph, self._docs))
         self._answers = list(component.answers(self._docs))
 
-    def tally(self) -> Tally:
+    def annotate(self) -> None:
         for doc, graph in zip(self._docs, self._graphs, strict=True):
             write_graph(doc, graph.events, graph.relations)
         findings = self.component.decode_all(len(self._docs), self._answers)
         self.component.set_annotations(self._docs, findings)
+
+    def tally(self) -> Tally:
+        self.annotate()
         return self._count(self._examples)
 
     def tally_at(self, setting: str, threshold: float) -> Tally:

@@ -97,15 +97,20 @@ class Matcher(NamedTuple):
     def find(self, sentence: WordVectors) -> list[tuple[float, range, str]]:
         """The likeliest type of each short run of words, with its score, the surest first."""
         words, found = Space(*self.space).place(sentence), []
-        sums, eventful = words, sentence.is_event
+        # A run's vector is the sum of its words', so its products are sums of theirs too.
+        products = np.hstack(
+            [words @ own.T for own in (self.examples, self.centroids, self.counters)]
+        )
+        parts = np.cumsum([len(self.examples), len(self.centroids)])
+        sums, vectors, eventful = products, words, sentence.is_event
         for size in range(1, min(_MAX_WORDS, len(words)) + 1):
             if size > 1:
-                sums = sums[:-1] + words[size - 1 :]
+                sums, vectors = sums[:-1] + products[size - 1 :], vectors[:-1] + words[size - 1 :]
                 eventful = np.maximum(eventful[:-1], sentence.is_event[size - 1 :])
-            spans = _unit(sums)
-            nearest = np.maximum.reduceat(spans @ self.examples.T, self.firsts, axis=1)
-            margins = _likeness(nearest, spans @ self.centroids.T) - self.bars
-            rows, counters = np.nonzero(spans @ self.counters.T > nearest[:, self.counter_types])
+            to_examples, to_centroids, to_counters = np.hsplit(sums / _lengths(vectors), parts)
+            nearest = np.maximum.reduceat(to_examples, self.firsts, axis=1)
+            margins = _likeness(nearest, to_centroids) - self.bars
+            rows, counters = np.nonzero(to_counters > nearest[:, self.counter_types])
             margins[rows, self.counter_types[counters]] = -1
             best = margins.max(axis=1) + _EVENT_WEIGHT * (eventful - 1)
             best += _LENGTH_WEIGHT * (self.length_shares[size - 1] - 1)
@@ -141,4 +146,8 @@ def _features(sentence: WordVectors, mean_word: Floats) -> Floats:
 
 
 def _unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)).clip(min=1e-6)
+    return vectors / _lengths(vectors)
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-6)[..., None]

@@ -13,10 +13,10 @@ from thinc.api import Config
 
 from ..errors import DataError
 from ..gold_files import read_gold
-from ..training.evaluation import score_pipeline
-from ..training.resume import train_or_resume
-from .label_words import LABEL_WORDS
-from .prompt_ideas import Ask, Ideas, gather_ideas
+from ..knowledge.label_words import LABEL_WORDS
+from ..knowledge.prompt_ideas import Ask, Ideas, gather_ideas
+from .evaluation import score_pipeline
+from .resume import train_or_resume
 
 FORMAT_VERSION = 1
 STATE_FILE, BEST_CONFIG = "search.json", "best.cfg"

@@ -1,0 +1,1 @@
+"""Speed and memory, against other pipelines. docs/speed.md has the command."""
