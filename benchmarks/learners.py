@@ -20,7 +20,9 @@ WORDS_PER_STEP = 1000
 
 
 def train_shared(golds: Sequence[Doc]) -> Figures:
-    nlp = load_model_from_config(load_config("configs/en_eventx.cfg"), auto_fill=True)
+    config = load_config("configs/en_eventx.cfg", interpolate=True)
+    config["initialize"] = {}
+    nlp = load_model_from_config(config, auto_fill=True)
     return _train(nlp, [make_example(nlp, gold) for gold in golds], make_adamw(1e-4))
 
 
@@ -59,7 +61,7 @@ def _train(nlp: Language, examples: list[Example], optimizer: Any) -> Figures:
 def run_prompted(golds: Sequence[Doc]) -> Figures:
     """Its weights are untrained, so it is given en_eventx's triggers and finds no others."""
     nothing_new = {f"components.eventx_triggers.{own}threshold": 2.0 for own in ("", "other_")}
-    config = load_config("configs/papers/pipeline.cfg", overrides=nothing_new)
+    config = load_config("configs/papers/pipeline.cfg", nothing_new, interpolate=True)
     config["initialize"] = {}
     nlp = load_model_from_config(config, auto_fill=True)
     nlp.initialize(lambda: [make_example(nlp, gold) for gold in golds])

@@ -60,19 +60,32 @@ def stream(nlp: Language, texts: list[str]) -> Figures:
         return rate(docs) | {"megabytes_halfway": halfway}
 
 
+def steadiness(nlp: Language, texts: list[str]) -> Figures:
+    """How many events differ between reading each text alone, and all together in reverse."""
+
+    def found(docs: Iterable[Doc]) -> set[Any]:
+        return {(e, e.arguments, e.factuality, e.date) for doc in docs for e in doc._.events}
+
+    alone, together = found(map(nlp, texts)), found(nlp.pipe(texts[::-1]))
+    return {"events": len(alone), "changed": len(alone ^ together)}
+
+
 KINDS: dict[str, Callable[[Language, list[str]], Figures]] = {
     "first": lambda nlp, texts: {},
     "latency": latency,
     "call": lambda nlp, texts: rate(map(nlp, texts)),
     "pipe": lambda nlp, texts: rate(nlp.pipe(texts)),
+    "float32": lambda nlp, texts: rate(nlp.pipe(texts)),
     "processes": lambda nlp, texts: rate(nlp.pipe(texts, n_process=2, batch_size=8)),
     "components": components,
     "stream": stream,
+    "steadiness": steadiness,
 }
 
 
 def main(model: str, kind: str, texts: str) -> None:
-    nlp = spacy.load(model)
+    settings = {"components.eventx_encoder.model.precision": "float32"} if kind == "float32" else {}
+    nlp = spacy.load(model, config=settings)
     nlp("A storm flooded the town on Monday, and hundreds of people left their homes.")
     figures = KINDS[kind](nlp, json.loads(Path(texts).read_text(encoding="utf-8")))
     print(json.dumps(figures | {"megabytes": peak_megabytes()}))

@@ -1,6 +1,7 @@
 """Time en_eventx and its rivals on the same news, on a machine that is otherwise idle."""
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -31,20 +32,22 @@ CASES = {
     "tweets, nlp.pipe": ("pipe", "tweets", True),
     "articles, nlp(text)": ("call", "articles", True),
     "articles, nlp.pipe": ("pipe", "articles", True),
+    "articles, float32": ("float32", "articles", False),
     "many articles, nlp.pipe": ("pipe", "many", False),
     "many articles, n_process=2": ("processes", "many", False),
     "100,000 characters": ("call", "chapter", False),
     "1,000,000 characters": ("call", "book", False),
     "20,000 tweets": ("stream", "tweets", False),
+    "other batches": ("steadiness", "articles", False),
     "components": ("components", "articles", False),
 }
-ARTICLES, MANY = 40, 600
+ARTICLES, MANY = 30, 400
 
 
 def main(
     news: Annotated[Path, typer.Argument(help="Articles, in any form that `extract` reads.")],
     rivals: Annotated[Path | None, typer.Option(help="The Python that has trf and sm.")] = None,
-    only: Annotated[str, typer.Option(help="Run the cases whose name has this.")] = "",
+    only: Annotated[str, typer.Option(help="A regular expression for the cases to run.")] = "",
     output: Path = Path("training/scores/speed.json"),
 ) -> None:
     rows = read_inputs(find_inputs([news], Reading()), Reading())
@@ -53,7 +56,7 @@ def main(
     report["processor"] = torch.cpu.get_capabilities()["cpu_name"]
     with TemporaryDirectory() as folder:
         for case, runs in _cases(texts, Path(folder), rivals).items():
-            if only in case:
+            if re.search(only, case):
                 report[case] = {
                     name: {key: round(value, 2) for key, value in run().items()}
                     for name, run in runs.items()
@@ -71,7 +74,7 @@ def _workloads(articles: list[str]) -> dict[str, list[str]]:
     book = (whole * (1 + 1_000_000 // len(whole)))[:1_000_000]
     return {
         "sentences": sentences[:100],
-        "tweets": [sentence for sentence in sentences if len(sentence) <= 140][:500],
+        "tweets": [sentence for sentence in sentences if len(sentence) <= 140][:300],
         "articles": articles[:ARTICLES],
         "many": many,
         "chapter": [book[:100_000]],
@@ -99,8 +102,8 @@ def _cases(
         "prompted": lambda: learners.run_prompted(_annotated(articles[:10]))
     }
     cases["training"] = {
-        OURS: lambda: learners.train_shared(_annotated(articles[:25])),
-        "spacy-transformers": lambda: learners.train_stock(_annotated(articles[:25])),
+        OURS: lambda: learners.train_shared(_annotated(articles[:20])),
+        "spacy-transformers": lambda: learners.train_stock(_annotated(articles[:20])),
     }
     return cases
 

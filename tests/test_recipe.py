@@ -66,10 +66,10 @@ def test_the_model_labelled_texts_are_valid(blank):
 
 
 def test_the_argument_grammar_gives_whole_sentences():
-    for record in [*generate(200, Random(0)), *read_dev()]:
-        (event,) = record.events
+    for sentence in [*generate(200, Random(0)), *read_dev()]:
+        (event,) = sentence.events
         assert event.arguments
-        assert not set(record.text) & set("<>()[]|")
+        assert not set(sentence.text) & set("<>()[]|")
 
 
 def test_unpacking_lays_out_the_corpora(tmp_path, capsys):

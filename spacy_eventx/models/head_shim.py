@@ -14,7 +14,7 @@ class HeadShim(PyTorchShim):
         usual = torch.get_num_threads()
         torch.set_num_threads(1)
         try:
-            with torch.no_grad():
+            with torch.inference_mode():
                 return self._model(*inputs.args, **inputs.kwargs)
         finally:
             torch.set_num_threads(usual)
