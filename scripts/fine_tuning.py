@@ -53,15 +53,15 @@ def main(corpus: str, corpora: Path, test_sets: Path, output: Path = Path("train
         "initialize.before_init.epochs": job.epochs,
         "initialize.before_init.evaluations": 4,
     }
-    start = time.process_time()
+    start, is_resumed = time.process_time(), (folder / "model-last").exists()
     train_or_resume(load_config(f"configs/{job.config}.cfg", overrides=settings), folder)
-    minutes = round((time.process_time() - start) / 60, 1)
+    minutes = None if is_resumed else round((time.process_time() - start) / 60, 1)
     report: dict[str, Any] = {"processor_minutes": minutes, "threads": torch.get_num_threads()}
     nlp = spacy.load(folder / "model-last")
     with nlp.select_pipes(enable=["eventx_encoder", "eventx_triggers", "eventx_arguments"]):
         for name, given in (("raw_text", False), ("gold_triggers", True)):
             scores = score_textee(annotate(nlp, paths["test"], gold_triggers=given)[0])
-            report[name] = {k: round(f, 4) for k, f in scores.items() if k.endswith("_f")}
+            report[name] = {k: f and round(f, 4) for k, f in scores.items() if k.endswith("_f")}
     if job.config == "finetune":
         report["kept"] = {
             name: round(score_pipeline(nlp, test_sets / f"{name}.spacy")[measure], 4)
