@@ -29,10 +29,10 @@ class Job(NamedTuple):
 
 
 JOBS = {
-    "phee": Job("oneie", "phee/{0}.json", 5),
-    "casie": Job("oneie", "casie/{0}.json", 2),
-    "geneva": Job("geneva", "geneva/data/{0}.json", 8, names=("train", "val", "test")),
-    "fewfc": Job("fewfc", "fewfc/{0}.json", 2, "multilingual", "zh"),
+    "phee": Job("oneie", "phee/{0}.json", 3),
+    "casie": Job("oneie", "casie/{0}.json", 3),
+    "geneva": Job("geneva", "geneva/data/{0}.json", 12, names=("train", "val", "test")),
+    "fewfc": Job("fewfc", "fewfc/{0}.json", 3, "multilingual", "zh"),
 }
 # en_eventx's test sets for the layers that fine-tuning should keep, and their measures.
 KEPT = {"matres": "temporal_f", "uds": "factuality_f"}

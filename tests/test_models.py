@@ -37,7 +37,12 @@ PAIRS = [[1, 0, 30, 0, 1, 29, 30, 1], [0, 2, 7, 2, 3, 6, 7, 0]]
 @pytest.mark.parametrize(
     ("head", "queries"),
     [
-        (head_modules.ArgumentHead(8, 3, hidden=6, depth=2, dropout=0, hinted=False), EVENTS),
+        (
+            head_modules.ArgumentHead(
+                8, 3, hidden=6, depth=2, dropout=0, hinted=False, typed=False
+            ),
+            EVENTS,
+        ),
         (head_modules.FactualityHead(8, 3, hidden=8, dropout=0), EVENTS),
         (head_modules.PairHead(8, 3, hidden=6, dropout=0, hinted=False, likeness=True), PAIRS),
     ],

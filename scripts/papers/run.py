@@ -6,6 +6,8 @@ A stopped run goes on from its last checkpoint, and finished seeds and folds are
 import json
 import shlex
 import shutil
+from functools import lru_cache
+from math import ceil
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -18,6 +20,7 @@ from spacy.util import load_config
 from spacy_eventx import DataError, from_record
 from spacy_eventx.cli.messages import plain_messages
 from spacy_eventx.gold_files import write_docs
+from spacy_eventx.records import Record
 from spacy_eventx.scoring import Scores
 from spacy_eventx.training.evaluation import write_scores
 from spacy_eventx.training.resume import STEPS_DONE, train_or_resume
@@ -32,6 +35,8 @@ DEFAULT_CORPORA = {
     "causal": "eventstoryline",
     "temporal": "timebank-dense",
 }
+# Scoring all the development data at each checkpoint would take a good part of the run.
+_PROGRESS_DOCUMENTS = {"qa": 60, "generator": 20, "causal": 2, "temporal": 1}
 
 
 def main(
@@ -43,35 +48,55 @@ def main(
     variant: str = "",
     seeds: int = 1,
     folds: int = 0,
+    split: str = "test",
+    limit: int = 0,
     gpu: int = -1,
     output: Path = Path("training"),
 ) -> None:
-    """`settings` overrides the config, as for `spacy train`. `folds` of 0 runs them all."""
+    """`settings` overrides the config, as for `spacy train`. `folds` of 0 runs them all.
+
+    `split` is the data to score, test or dev, and `limit` takes an even sample of its documents.
+    """
     with plain_messages():
         corpus = corpus or DEFAULT_CORPORA[method]
         if corpus not in (fitting := [n for n, b in BENCHMARKS.items() if method in b.methods]):
             raise DataError(f"{corpus}: the corpora for {method} are {', '.join(fitting)}")
+        if split not in ("dev", "test"):
+            raise DataError(f"{split}: the split to score is dev or test")
         setup_gpu(gpu)
         chosen = parse_config_overrides(shlex.split(settings), env_var=None)
         chosen |= {"vars.language_model": language_model} if language_model else {}
-        name = "-".join(filter(None, ["paper", method, corpus, variant]))
+        parts = ["paper", method, corpus, variant, split != "test" and split, limit and str(limit)]
+        name = "-".join(filter(None, parts))
         report_path, folder = output / "scores" / f"{name}.json", output / "papers" / name
         report = _open_report(report_path, folder, chosen)
         overrides = BENCHMARKS[corpus].settings | chosen
-        for fold, split in enumerate(BENCHMARKS[corpus].read_folds(corpora)[: folds or None]):
+        for fold, data in enumerate(_read_folds(corpus, corpora)[: folds or None]):
+            if not (scored := _sample(getattr(data, split), limit)):
+                raise DataError(f"{corpus}: has no {split} data")
             for seed in range(seeds):
                 if (run := f"fold{fold}-seed{seed}") not in report["runs"]:
                     seeded = overrides | {"system.seed": seed}
-                    report["runs"][run] = _run(method, split, seeded, folder / run, gpu)
-                    report["test"] = _summary([own["test"] for own in report["runs"].values()])
+                    scores, steps = _run(method, data, scored, seeded, folder / run, gpu)
+                    report["runs"][run] = {split: scores, "steps": steps}
+                    report[split] = _summary([own[split] for own in report["runs"].values()])
                     write_scores(report, report_path)
-        print(name, json.dumps(report["test"]))
+        print(name, json.dumps(report[split]))
+
+
+@lru_cache(maxsize=1)
+def _read_folds(corpus: str, corpora: Path) -> list[Split]:
+    return BENCHMARKS[corpus].read_folds(corpora)
+
+
+def _sample(records: list[Record], limit: int) -> list[Record]:
+    return records[:: ceil(len(records) / limit)] if 0 < limit < len(records) else records
 
 
 def _open_report(path: Path, folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
     """The scores so far. Those of other settings are never mixed in or overwritten."""
     begun = folder / "settings.json"
-    report = {"settings": settings, "test": {}, "runs": {}}
+    report = {"settings": settings, "runs": {}}
     for earlier in filter(Path.exists, (begun, path)):
         report = json.loads(earlier.read_text(encoding="utf-8"))
         if report["settings"] != settings:
@@ -80,14 +105,18 @@ def _open_report(path: Path, folder: Path, settings: dict[str, Any]) -> dict[str
     return report
 
 
-def _run(method: str, split: Split, overrides: dict[str, Any], folder: Path, gpu: int) -> Scores:
+def _run(
+    method: str,
+    split: Split,
+    scored: list[Record],
+    overrides: dict[str, Any],
+    folder: Path,
+    gpu: int,
+) -> tuple[Scores, int]:
     """The last weights are scored, so development data chooses only the dynamic threshold."""
-    paths = {name: folder / f"{name}.spacy" for name in (*Split._fields, "progress")}
-    # Scoring all the development data at each checkpoint would take a good part of the run.
-    progress = (split.dev or split.train)[:: 1 + len(split.dev or split.train) // 60]
-    progress = (
-        progress[:1] if method == "temporal" else progress[: 10 if method == "causal" else 60]
-    )
+    progress = _sample(split.dev or split.train, _PROGRESS_DOCUMENTS[method])
+    data = {"train": split.train, "dev": split.dev, "scored": scored, "progress": progress}
+    paths = {name: folder / f"{name}.spacy" for name in data}
     overrides = overrides | {
         "paths.train": str(paths["train"]),
         "paths.dev": str(paths["progress"]),
@@ -95,16 +124,14 @@ def _run(method: str, split: Split, overrides: dict[str, Any], folder: Path, gpu
     config = load_config(f"configs/papers/{method}.cfg", overrides=overrides)
     fitter = config["training"].pop("before_to_disk", {})
     blank = spacy.blank(config["nlp"]["lang"])
-    for path, records in zip(paths.values(), (*split, progress), strict=True):
-        write_docs((from_record(blank, record) for record in records), path)
+    for name, records in data.items():
+        write_docs((from_record(blank, record) for record in records), paths[name])
     train_or_resume(config, folder, gpu=gpu)
     nlp = spacy.load(folder / "model-last")
     if fitter:
         make_threshold_fitter(paths["dev"], fitter["enabled"])(nlp).to_disk(folder / "model-last")
     shutil.rmtree(folder / "model-best", ignore_errors=True)
-    scored = ("dev", "test") if split.dev else ("test",)
-    scores = {name: _rounded(PROTOCOLS[method](nlp, paths[name])) for name in scored}
-    return scores | {"steps": nlp.meta[STEPS_DONE]}
+    return _rounded(PROTOCOLS[method](nlp, paths["scored"])), nlp.meta[STEPS_DONE]
 
 
 def _rounded(scores: Scores) -> Scores:

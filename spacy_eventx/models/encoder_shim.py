@@ -4,7 +4,6 @@ import warnings
 from threading import RLock
 from typing import Any, Self
 
-import srsly
 import torch
 from thinc.api import Optimizer, get_torch_default_device
 from tokenizers import Tokenizer
@@ -76,7 +75,7 @@ class EncoderShim(TransformerShim):
         return message
 
     def from_bytes(self, bytes_data: bytes) -> Self:
-        message = srsly.msgpack_loads(bytes_data)
+        message = self._unpack(bytes_data)
         stored = message.get("int8")
         self._unbuilt, self._runtime = None, None
         self._graph = Graph(*stored["graph"]) if stored else None
@@ -85,7 +84,7 @@ class EncoderShim(TransformerShim):
         weights = read_weights(message["state"])
         self._unbuilt, self._runtime = bytes_data, Int8Runtime(self._graph, weights)
         tokenizer = Tokenizer.from_buffer(message["tokenizer"]["tokenizer.json"])
-        self.splitter = WordpieceSplitter(tokenizer, stored["unknown_id"])
+        self.splitter = WordpieceSplitter(tokenizer, stored["unknown_id"], self.drops_blanks)
         self.max_pieces = stored["max_pieces"]
         self._embeddings = weights[stored["embeddings"]].numpy()
         return self

@@ -10,6 +10,8 @@ from torch.nn import functional as F
 
 from .interaction_graph import InteractionGraph
 
+# The outside, begin and inside logits of a role that an event cannot have.
+NO_ROLE = (0.0, -30.0, -30.0)
 _EXACT_DISTANCES = 8
 _FARTHEST_BUCKET = 15
 _MAX_BETWEEN = 256
@@ -46,25 +48,48 @@ class TriggerHead(Head):
 
 
 class ArgumentHead(Head):
-    """Reads each context once per event, with BiLSTMs that are told where the trigger is."""
+    """Reads each context once per event, with BiLSTMs that are told where the trigger is.
+
+    A `typed` head takes the type hint last, and scores only the roles of the event's type.
+    """
 
     def __init__(
-        self, width: int, outputs: int, *, hidden: int, depth: int, dropout: float, hinted: bool
+        self,
+        width: int,
+        outputs: int,
+        *,
+        hidden: int,
+        depth: int,
+        dropout: float,
+        hinted: bool,
+        typed: bool,
     ):
         super().__init__(width, hidden, hidden, outputs, dropout)
         self.project_trigger = nn.Linear(width, 2 * hidden)
         self.distance = nn.Embedding(2 * _FARTHEST_BUCKET + 1, hidden)
         nn.init.normal_(self.distance.weight, std=0.3)
         self.layers = nn.ModuleList(_BiLSTM(hidden) for _ in range(depth))
-        if hinted:
-            self.hint = _silent(width, 2 * hidden)
+        self.hint = _silent(width, 2 * hidden) if hinted else None
+        self.hint_type = _silent(width, 2 * hidden) if typed else None
+        # Where spans begin and end is learnt once, for all roles. Most roles are rare.
+        self.any_role = _silent(hidden, 3) if typed else None
 
-    def forward(self, vectors: Tensor, queries: Tensor, topics: Tensor | None = None) -> Tensor:
+    def forward(self, vectors: Tensor, queries: Tensor, *hints: Tensor) -> Tensor:
         vectors = self.drop(vectors)
         words = self.project(vectors)
         triggers = self.project_trigger(vectors[queries[:, 3]])
-        if topics is not None:
-            triggers = triggers + self.hint(topics)
+        if self.hint:
+            triggers = triggers + self.hint(hints[0])
+        if not (self.hint_type and self.any_role):
+            return self.output(self._read(words, triggers, queries))
+        names, lacking = hints[-1].tensor_split([vectors.shape[1]], dim=1)
+        triggers = triggers + self.hint_type(F.layer_norm(names, names.shape[1:]))
+        states = self._read(words, triggers, queries)
+        logits = self.output(states).unflatten(1, (-1, 3)) + self.any_role(states)[:, None]
+        lacking = lacking.repeat_interleave(queries[:, 2] - queries[:, 1], dim=0)
+        return (logits + lacking[..., None] * logits.new_tensor(NO_ROLE)).flatten(1)
+
+    def _read(self, words: Tensor, triggers: Tensor, queries: Tensor) -> Tensor:
         lengths = queries[:, 2] - queries[:, 1]
         first_rows = lengths.cumsum(0) - lengths
         states, rows = [], []
@@ -78,7 +103,7 @@ class ArgumentHead(Head):
                 state = layer(state, lengths[group])
             states.append(_rows(state, inside.flatten().nonzero()[:, 0]))
             rows.append((positions - positions[:, :1] + first_rows[group, None])[inside])
-        return self.output(self.drop(_rows(torch.cat(states), torch.cat(rows).argsort())))
+        return self.drop(_rows(torch.cat(states), torch.cat(rows).argsort()))
 
 
 class FactualityHead(Head):

@@ -1,5 +1,6 @@
-"""The papers' extra inputs as vectors, for the shared heads. They cost no pass of the encoder."""
+"""Extra inputs as vectors, for the shared heads. They cost no pass of the encoder."""
 
+import random
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -15,6 +16,9 @@ from .query import Briefing, Query
 
 Hint = Model[list[Query], Any]
 
+# The share of lessons whose type is withheld, so that a head can also read events of unknown types.
+_UNTYPED_RATE = 0.1
+
 
 def build_topic_hint(topic_words: TopicWords) -> Hint:
     """For each query, the mean of its topic words' vectors."""
@@ -26,6 +30,37 @@ def build_topic_hint(topic_words: TopicWords) -> Hint:
 def build_knowledge_hint(path: str | None) -> Hint:
     """For each query and trigger, the mean word embedding of what the table says about it."""
     return Model("knowledge_hint", _knowledge, init=partial(_read_table, path))
+
+
+def build_type_hint() -> Hint:
+    """For each query, the mean word embedding of its type's name, and a 1 for each role it lacks.
+
+    A type that had no arguments in the training data is all zeros.
+    """
+    return Model("type_hint", _types, init=_fit_types)
+
+
+def _fit_types(model: Hint, X: Briefing, Y: Any = None) -> None:
+    model.attrs["roles"] = list(X.labels)
+    model.attrs["roles_by_type"] = {t: own for t, own in X.roles_by_type().items() if t and own}
+
+
+def _types(
+    model: Hint, queries: list[Query], is_train: bool
+) -> tuple[Floats2d, Callable[[Any], list[Query]]]:
+    encoding, roles = encoding_of(queries[0].words.doc), model.attrs["roles"]
+    width = encoding.vectors.shape[1]
+
+    @cache
+    def describe(event_type: str) -> Floats1d:
+        hint = model.ops.alloc1f(width + len(roles))
+        if own := model.attrs["roles_by_type"].get(event_type):
+            hint[:width] = encoding.embed(f" {event_type}")
+            hint[width:] = model.ops.asarray1f([role not in own for role in roles])
+        return hint
+
+    types = ("" if is_train and random.random() < _UNTYPED_RATE else q.event_type for q in queries)
+    return model.ops.xp.stack(list(map(describe, types))), lambda _: []
 
 
 def _fit_topics(topic_words: TopicWords, model: Hint, X: Briefing, Y: Any = None) -> None:

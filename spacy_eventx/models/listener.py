@@ -30,13 +30,13 @@ class Encoding:
 ENCODINGS: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
 
 
-def build_listener(hint: Model | None = None) -> Model[list[Query], tuple[Any, ...]]:
+def build_listener(*hints: Model) -> Model[list[Query], tuple[Any, ...]]:
     """Gives the vectors that the queries cover, a row of positions in them per query, and hints.
 
     A row is the sentence gap, the start and stop of the context and of each trigger, and whether
     the triggers have the same stem.
     """
-    return Model("eventx_listener", _forward, init=_init, layers=[hint] if hint else [])
+    return Model("eventx_listener", _forward, init=_init, layers=hints)
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
@@ -65,7 +65,7 @@ def _forward(
             encoding.gradient[words] += d_vectors[place]
         return []
 
-    hints = [hint.predict(queries) for hint in model.layers]
+    hints = [hint(queries, is_train)[0] for hint in model.layers]
     return (vectors, model.ops.xp.asarray(np.concatenate(tables)), *hints), backprop
 
 

@@ -4,9 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .head_modules import NO_ROLE
 from .interaction_graph import InteractionGraph
-
-_NEVER = -30.0
 
 
 class TagHead(nn.Module):
@@ -32,7 +31,7 @@ class AnswerHead(nn.Module):
 
     def forward(self, vectors: Tensor, rows: Tensor) -> Tensor:
         word, start_of_prompt, row, role = rows.T
-        logits = vectors.new_tensor([0, _NEVER, _NEVER]).repeat(int(row.max()) + 1, self.roles, 1)
+        logits = vectors.new_tensor(NO_ROLE).repeat(int(row.max()) + 1, self.roles, 1)
         scores = [self.no_answer(vectors[start_of_prompt]), self.answer(vectors[word])]
         logits[row, role] = torch.cat(scores, dim=-1)
         return logits.flatten(1)

@@ -9,7 +9,7 @@ from torch import nn
 from ..knowledge.topic_words import TopicScope, TopicWords
 from .head_modules import ArgumentHead, FactualityHead, PairHead, TriggerHead
 from .headed import build_headed
-from .hints import build_knowledge_hint, build_topic_hint
+from .hints import build_knowledge_hint, build_topic_hint, build_type_hint
 from .listener import build_listener
 from .query import QueryModel
 
@@ -30,9 +30,11 @@ def build_arguments(
     dropout: float = 0.1,
     topic_words: int = 0,
     topic_scope: TopicScope = "sentence",
+    event_types: bool = False,
 ) -> QueryModel:
     hint = build_topic_hint(TopicWords(topic_words, topic_scope)) if topic_words else None
-    return _build(partial(ArgumentHead, hidden=hidden, depth=depth, dropout=dropout), hint)
+    head = partial(ArgumentHead, hidden=hidden, depth=depth, dropout=dropout, typed=event_types)
+    return _build(head, hint, build_type_hint() if event_types else None)
 
 
 def build_factuality(hidden: int = 128, dropout: float = 0.1) -> QueryModel:
@@ -51,6 +53,9 @@ def build_pairs(
     return _build(partial(PairHead, hidden=hidden, dropout=dropout, likeness=likeness), hint)
 
 
-def _build(make_head: Callable[..., nn.Module], hint: Model | None) -> QueryModel:
+def _build(
+    make_head: Callable[..., nn.Module], hint: Model | None, last_hint: Model | None = None
+) -> QueryModel:
     make_head = partial(make_head, hinted=hint is not None)
-    return build_headed("eventx_shared", build_listener(hint), make_head)
+    listener = build_listener(*filter(None, (hint, last_hint)))
+    return build_headed("eventx_shared", listener, make_head)

@@ -64,6 +64,7 @@ class TransformerShim(HFShim):
         self.transformer_config = dict(transformer_config or {})
         self.frozen_layers = frozen_layers
         self.in_float32 = in_float32
+        self.drops_blanks = True
 
     @property
     def is_loaded(self) -> bool:
@@ -100,7 +101,9 @@ class TransformerShim(HFShim):
 
     @cached_property
     def splitter(self) -> WordpieceSplitter:
-        return WordpieceSplitter(self.tokenizer.backend_tokenizer, self.unknown_id)
+        return WordpieceSplitter(
+            self.tokenizer.backend_tokenizer, self.unknown_id, self.drops_blanks
+        )
 
     def embed(self, text: str) -> Floats1d:
         """The mean of a text's word embeddings, which training leaves as they are."""
@@ -170,16 +173,23 @@ class TransformerShim(HFShim):
         message = srsly.msgpack_loads(super().to_bytes())
         # It names a temporary folder.
         message["config"].pop("_name_or_path", None)
+        message["drops_blanks"] = self.drops_blanks
         return message | {"state": dump_weights(self._model)} if is_built else message
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(self.describe())
 
     def from_bytes(self, bytes_data: bytes) -> Self:
-        message = srsly.msgpack_loads(bytes_data)
+        message = self._unpack(bytes_data)
         if message["state"]:
             message["state"] = safetensors.torch.save(read_weights(message["state"]))
         for cached in ("splitter", "max_pieces", "_embeddings"):
             vars(self).pop(cached, None)
         super().from_bytes(srsly.msgpack_dumps(message))
         return self
+
+    def _unpack(self, bytes_data: bytes) -> dict[str, Any]:
+        message = srsly.msgpack_loads(bytes_data)
+        # A model goes on reading its words as it learnt to: in format 1, with their blanks.
+        self.drops_blanks = message.get("drops_blanks", False)
+        return message

@@ -13,6 +13,7 @@ _MAX_WORD_CHARACTERS = 64
 _MAX_WORD_PIECES = 12
 _MAX_CACHED_WORDS = 100_000
 _PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_BLANK = "\u2581"
 _TREEBANK_QUOTES = ("``", "''")
 
 
@@ -32,14 +33,19 @@ class Passage(NamedTuple):
 
 
 class WordpieceSplitter:
-    """Splits each word by itself, so that every word has a piece and line breaks change nothing."""
+    """Splits each word by itself, so that every word has a piece and line breaks change nothing.
 
-    def __init__(self, tokenizer: Tokenizer, unknown_id: int) -> None:
+    SentencePiece puts a blank piece before each Chinese character and many rare words. With
+    `drops_blanks` it goes, so that the word's first piece, whose vector is read, is its own.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, unknown_id: int, drops_blanks: bool) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
         self._unknown_id = unknown_id
+        self._blank_id = tokenizer.token_to_id(_BLANK) if drops_blanks else None
         self._cache: dict[str, list[int]] = {}
         sample = self._tokenizer.encode("a")
         text = [index for index, special in enumerate(sample.special_tokens_mask) if not special]
@@ -72,6 +78,8 @@ class WordpieceSplitter:
         if pieces is None:
             plain = text.translate(_PLAIN_PUNCTUATION)
             pieces = self._tokenizer.encode(plain, add_special_tokens=False).ids
+            if pieces[:1] == [self._blank_id] and pieces[1:]:
+                del pieces[0]
             pieces = pieces or [self._unknown_id]
             if len(self._cache) < _MAX_CACHED_WORDS:
                 self._cache[text] = pieces

@@ -96,15 +96,18 @@ class ArgumentFinder(Task[EventContext, EventArgument]):
 
     def teach(self, words: Words, gold: Doc) -> Iterator[Lesson]:
         coverage, tags = Coverage.of(gold), np.eye(3, dtype=bool)
+        # Events of one trigger and type are one query, which must not get two answers.
+        asked: dict[Query, list[Argument]] = defaultdict(list)
         for event in gold._.events:
-            complete = coverage.covers("arguments", event.anchor.start)
-            if not (complete or event.arguments):
+            asked[event_query(words, event, self.reach)] += event.arguments
+        for query, arguments in asked.items():
+            complete = coverage.covers("arguments", words.starts[query.triggers[0].start])
+            if not (complete or arguments):
                 continue
-            query = event_query(words, event, self.reach)
             allowed = np.ones((len(query.context), len(self.labels), 3), dtype=bool)
             if complete:
                 allowed[:] = tags[OUTSIDE]
-            for argument in event.arguments:
+            for argument in arguments:
                 role = self.label_index(argument.role, self.labels)
                 span = words.locate(argument.anchor)
                 start, stop = (max(end - query.context.start, 0) for end in (span.start, span.stop))

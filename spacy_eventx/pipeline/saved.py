@@ -13,7 +13,7 @@ from thinc.api import Model
 from ..errors import DataError
 from ..storage import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class SavedPipe(TrainablePipe):

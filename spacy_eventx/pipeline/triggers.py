@@ -6,15 +6,15 @@ that marks only the events of its own types, teach side by side without contradi
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..events import OTHER, Event
-from ..gold import Coverage
+from ..gold import Coverage, offsets
 from ..models.listener import encoding_of
 from ..models.matcher import Matcher, WordVectors
 from ..models.query import Query
@@ -28,6 +28,8 @@ _GROUPS = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
 _STARTS, _CONTINUES, _TYPE_CONTINUES, _TYPE = _GROUPS
 # Most words are no trigger. Starting from that saves the first steps of training.
 _NO_TYPE_PRIOR = 6.0
+# Where fewer triggers than this have several types, types compete, which is more accurate.
+_MIN_SHARED_TRIGGERS = 0.02
 
 Sentence = tuple[Words, range]
 
@@ -51,6 +53,8 @@ class TriggerFinder(Task[Sentence, Event]):
         self.negative_rate = negative_rate
         # The definitions that `add_types` was given.
         self.cfg["added_types"] = {}
+        # Whether each type is weighed against "no type" alone, so that a trigger can have several.
+        self.cfg["types_overlap"] = False
 
     @property
     def matcher(self) -> Matcher | None:
@@ -65,7 +69,7 @@ class TriggerFinder(Task[Sentence, Event]):
         words, sentence = subject
         encoding, ops = encoding_of(words.doc), self.model.ops
         alone = ops.xp.stack([encoding.embed(f" {words.texts[word].lower()}") for word in sentence])
-        starts, _, _, types = map(softmax, _groups(logits))
+        starts, _, _, types = self._probabilities(logits)
         in_context = ops.to_numpy(encoding.vectors[sentence.start : sentence.stop])
         return WordVectors(
             in_context, ops.to_numpy(alone), np.maximum(starts[:, 1], 1 - types[:, 0])
@@ -85,14 +89,28 @@ class TriggerFinder(Task[Sentence, Event]):
         binary = [f"{verdict} {answer}" for verdict in verdicts for answer in ("no", "yes")]
         return [*binary, "no type", *(f"type={label}" for label in self.types)]
 
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], **kwargs: Any) -> None:
+        examples = list(get_examples())
+        types: dict[Any, set[str]] = defaultdict(set)
+        for index, example in enumerate(examples):
+            for event in example.reference._.events:
+                if event.type not in ("", OTHER):
+                    types[index, offsets(event)].add(event.type)
+        shared = sum(len(own) > 1 for own in types.values())
+        self.cfg["types_overlap"] = shared > _MIN_SHARED_TRIGGERS * len(types)
+        super().initialize(lambda: examples, **kwargs)
+
     def survey(self, example: Example, survey: Survey) -> None:
         coverage = Coverage.of(example.reference)
-        end = 0
+        end, types = 0, defaultdict[Any, set[str]](set)
         for event in example.reference._.events:
             if event.type or coverage.covers("triggers", event.anchor.start):
                 survey.labels.add(event.type or OTHER)
-                if event.anchor.start < end:
+                own = types[offsets(event)]
+                is_further_type = self.cfg["types_overlap"] and own and event.type not in own
+                if event.anchor.start < end and not is_further_type:
                     survey.unlearnable["triggers that share a word with another trigger"] += 1
+                own.add(event.type)
                 end = max(end, event.anchor.end)
 
     def ask(self, words: Words) -> Iterator[tuple[Query, Sentence]]:
@@ -101,17 +119,16 @@ class TriggerFinder(Task[Sentence, Event]):
 
     def decode(self, subject: Sentence, logits: Floats) -> Iterator[Event]:
         words, sentence = subject
-        starts, continues, type_continues, types = map(softmax, _groups(logits))
+        starts, continues, type_continues, types = self._probabilities(logits)
         free = np.ones(len(sentence) + 1, dtype=bool)
         free[-1] = False
 
-        def grow(first: int, goes_on: Floats, label: str, score: float) -> Event:
+        def grow(first: int, goes_on: Floats) -> Span:
             stop = first + 1
             while free[stop] and goes_on[stop, 1] > 0.5:
                 stop += 1
             free[first:stop] = False
-            trigger = words.span(sentence[first], sentence.start + stop)
-            return Event(trigger, label, score=as_score(score))
+            return words.span(sentence[first], sentence.start + stop)
 
         if matcher := self.matcher:
             for score, run, label in matcher.find(self.word_vectors(subject, logits)):
@@ -121,14 +138,25 @@ class TriggerFinder(Task[Sentence, Event]):
                     yield Event(trigger, label, score=as_score(score))
         typed, other = self.calibration(), self.calibration("other_threshold")
         if labels := self.types:
-            best, scores = types[:, 1:].argmax(axis=1), types[:, 1:].max(axis=1)
-            for word in np.flatnonzero(scores >= typed.invert(self.threshold)).tolist():
+            scores, lowest = types[:, 1:], typed.invert(self.threshold)
+            for word in np.flatnonzero(scores.max(axis=1) >= lowest).tolist():
                 if free[word]:
-                    yield grow(word, type_continues, labels[best[word]], typed.apply(scores[word]))
+                    trigger, own = grow(word, type_continues), scores[word]
+                    several = self.cfg["types_overlap"]
+                    for best in np.flatnonzero(own >= lowest) if several else [own.argmax()]:
+                        yield Event(trigger, labels[best], score=as_score(typed.apply(own[best])))
         if OTHER in self.labels:
             for word in np.flatnonzero(starts[:, 1] >= other.invert(self.other_threshold)).tolist():
                 if free[word]:
-                    yield grow(word, continues, OTHER, other.apply(starts[word, 1]))
+                    score = as_score(other.apply(starts[word, 1]))
+                    yield Event(grow(word, continues), OTHER, score=score)
+
+    def _probabilities(self, logits: Floats) -> list[Floats]:
+        *verdicts, types = _groups(logits)
+        if not self.cfg["types_overlap"]:
+            return list(map(softmax, (*verdicts, types)))
+        each = softmax(_against_no_type(types))[..., 1]
+        return [*map(softmax, verdicts), np.column_stack([1 - each.max(axis=1), each])]
 
     def set_annotations(self, docs: Iterable[Doc], findings: Sequence[list[Event]]) -> None:
         for doc, found in zip(docs, findings, strict=True):
@@ -160,9 +188,24 @@ class TriggerFinder(Task[Sentence, Event]):
                 yield Lesson(Query(words, sentence), mask, rate)
 
     def compare(self, logits: Floats, allowed: Mask) -> tuple[float, Floats]:
-        masks = (allowed[:, group] for group in _GROUPS)
-        losses, gradients = zip(*map(partial_cross_entropy, _groups(logits), masks), strict=True)
+        measures = [partial_cross_entropy] * len(_GROUPS)
+        if self.cfg["types_overlap"]:
+            measures[-1] = _compare_each_type
+        parts = zip(measures, _groups(logits), _GROUPS, strict=True)
+        losses, gradients = zip(*(m(own, allowed[:, g]) for m, own, g in parts), strict=True)
         return sum(losses), np.hstack(gradients)
+
+
+def _compare_each_type(logits: Floats, allowed: Mask) -> tuple[float, Floats]:
+    """A word must have every type that it is allowed, unless it is allowed anything."""
+    yes = allowed[:, 1:]
+    no = ~yes | allowed.all(axis=1, keepdims=True)
+    loss, gradient = partial_cross_entropy(_against_no_type(logits), np.stack([no, yes], axis=-1))
+    return loss, np.column_stack([gradient[..., 0].sum(axis=1), gradient[..., 1]])
+
+
+def _against_no_type(logits: Floats) -> Floats:
+    return np.stack(np.broadcast_arrays(logits[:, :1], logits[:, 1:]), axis=-1)
 
 
 def _groups(logits: Floats) -> list[Floats]:

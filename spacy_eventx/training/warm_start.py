@@ -51,7 +51,7 @@ def _copy_head(source: Task, target: Task) -> None:
                     weights[row] = trained[name][source_row]
             elif name in trained and trained[name].shape == weights.shape:
                 weights.copy_(trained[name])
-            elif not name.startswith("hint"):
+            elif not name.startswith(("hint", "any_role")):
                 raise ValueError(
                     f"{target.name} is not the size of the head that it should start from. "
                     "Use the same encoder and model settings, or remove [initialize.after_init]."
