@@ -222,7 +222,7 @@ def tally_relations(examples: Iterable[Example], kind: str) -> tuple[Tally, Tall
         ]
         either_way = {_ends(link) for link in sides[1] if not link.directed}
         directed.add(
-            *({_with_direction(link, either_way): link.score for link in side} for side in sides)
+            *({with_direction(link, either_way): link.score for link in side} for side in sides)
         )
         undirected.add(*({(link.label, _ends(link)) for link in side} for side in sides))
     return directed, undirected
@@ -232,7 +232,7 @@ def _ends(link: Relation) -> TriggerPair:
     return trigger_pair(link.source, link.target)
 
 
-def _with_direction(link: Relation, either_way: set[TriggerPair]) -> tuple[Any, ...]:
+def with_direction(link: Relation, either_way: set[TriggerPair]) -> tuple[Any, ...]:
     if link.label in SYMMETRIC_LABELS or _ends(link) in either_way:
         return link.label, _ends(link)
     return link.label, (offsets(link.source), offsets(link.target))

@@ -15,10 +15,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from threading import Lock
-from typing import Any, cast
+from typing import Any
 
 from cachetools import LRUCache
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from .errors import DataError
 from .events import Anchor, Argument, Event, Place, Relation
@@ -27,6 +27,7 @@ FORMAT_VERSION = 1
 SPAN_GROUP = "events"
 _TRIGGER = "eventx_trigger:"
 _SPARE = "eventx_entries"
+_OWN_SPAN = "eventx"
 
 # A cache on the Doc would be saved with it, and a weak one would be kept alive by its events.
 # So the graphs of the latest Docs are kept, up to about this many tokens.
@@ -91,6 +92,7 @@ def read_graph(doc: Doc) -> Graph:
         _, stamp, graph = _graphs.get(doc, (0, None, None))
     if graph is None or stamp != _stamp(doc):
         graph = _decode(doc)
+        _check_whole(doc, graph)
         _remember(doc, graph)
     return graph
 
@@ -106,11 +108,23 @@ def write_graph(doc: Doc, events: Iterable[Event], relations: Iterable[Relation]
     if any(event.doc is not doc for event in graph.events):
         graph = _decode(doc)
     _remember(doc, graph)
-    doc.spans[SPAN_GROUP] = [
-        cast(Span, doc.char_span(*event.anchor[:2], event.type, alignment_mode="expand"))
+    triggers: list[Any] = [
+        doc.char_span(*event.anchor[:2], event.type, alignment_mode="expand", span_id=_OWN_SPAN)
         for event in graph.events
     ]
+    doc.spans[SPAN_GROUP] = triggers
     doc.spans[SPAN_GROUP].attrs[_SPARE] = list(entries.items())
+
+
+def _check_whole(doc: Doc, graph: Graph) -> None:
+    """Joining Docs keeps the triggers' spans, but not the spare copy."""
+    own = doc.vocab.strings[_OWN_SPAN]
+    if sum(span.id == own for span in doc.spans.get(SPAN_GROUP, ())) > len(graph.events):
+        raise DataError(
+            "This Doc lost events when it was joined from Docs without their user data, such as "
+            "a default DocBin's. Set doc._.events = doc._.events on each before joining. "
+            f"To do without them, delete doc.spans[{SPAN_GROUP!r}]."
+        )
 
 
 def _stamp(doc: Doc) -> tuple[int, int]:

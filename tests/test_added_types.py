@@ -95,3 +95,15 @@ def test_a_bad_definition_is_named(tiny, tmp_path, text, message):
     (tmp_path / "a.yaml").write_text(text)
     with pytest.raises(DataError, match=message):
         add_types(tiny, tmp_path / "a.yaml")
+
+
+def test_a_sentence_s_matches_do_not_depend_on_the_others(taught):
+    texts = ["They fired", "the CEO was sacked.", "Fired", "The owner terminated the director."]
+    finder = taught.get_pipe("eventx_triggers")
+    answers = list(
+        finder.answers(list(taught.get_pipe("eventx_encoder").pipe(map(taught.make_doc, texts))))
+    )
+    together = finder._match(answers)
+    assert sum(map(len, together)) > 2
+    for answer, matches in zip(answers, together, strict=True):
+        assert finder._match([answer])[0] == [(pytest.approx(s, abs=1e-4), *m) for s, *m in matches]

@@ -133,3 +133,15 @@ def test_data_from_a_newer_release_is_refused(doc):
     next(iter(doc.user_data.values()))["version"] = 99
     with pytest.raises(DataError, match="format version 99"):
         _ = doc.copy()._.events
+
+
+def test_a_join_of_docs_without_user_data_never_drops_events_silently(blank):
+    whole = from_record(blank, CORPUS[0])
+    [bare] = DocBin().from_bytes(DocBin(docs=[whole]).to_bytes()).get_docs(blank.vocab)
+    joined = Doc.from_docs([whole, bare])
+    with pytest.raises(DataError, match="lost events when it was joined"):
+        to_record(joined)
+    del joined.spans["events"]
+    assert len(joined._.events) == 2
+    bare._.events = bare._.events
+    assert len(Doc.from_docs([whole, bare])._.event_relations) == 4

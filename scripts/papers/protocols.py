@@ -8,10 +8,16 @@ from spacy.language import Language
 from spacy.training import Example
 
 from spacy_eventx import Event
-from spacy_eventx.events import SYMMETRIC_LABELS
 from spacy_eventx.gold import Coverage, offsets, trigger_pair
 from spacy_eventx.pipeline.arguments import ArgumentFinder
-from spacy_eventx.scoring import Scores, Tally, score_relations, score_textee, tally_arguments
+from spacy_eventx.scoring import (
+    Scores,
+    Tally,
+    score_relations,
+    score_textee,
+    tally_arguments,
+    with_direction,
+)
 from spacy_eventx.training.evaluation import annotate
 from spacy_eventx.training.thresholds import Sweep
 
@@ -75,11 +81,8 @@ def score_order(nlp: Language, data: Path) -> Scores:
     for example in examples:
         predicted, gold = (
             {
-                trigger_pair(link.source, link.target): (
-                    link.label,
-                    link.label in SYMMETRIC_LABELS or link.source.anchor < link.target.anchor,
-                )
-                for link in doc._.event_relations
+                trigger_pair(k.source, k.target): with_direction(k, set())
+                for k in doc._.event_relations
             }
             for doc in (example.predicted, example.reference)
         )

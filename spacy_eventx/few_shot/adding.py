@@ -1,15 +1,16 @@
 """`add_types`."""
 
 from collections.abc import Mapping
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 
 from ..errors import DataError
 from ..events import Anchor
-from ..models.matcher import Example, Matcher, WordVectors
+from ..models.matcher import Example, Matcher
 from ..pipeline.arguments import ArgumentFinder
 from ..pipeline.encoder import Encoder
 from ..pipeline.triggers import TriggerFinder
@@ -55,10 +56,8 @@ def _fit(nlp: Language, encoder: Encoder, finder: TriggerFinder, types: Definiti
     sentences = [sentence for _, _, sentence, *_ in marked]
     docs = [nlp.make_doc(text) for text in (*sentences, read_text(_ORDINARY_TEXT))]
     encoder.set_annotations(docs, encoder.predict(docs))
-    sentences_read: list[list[WordVectors]] = [[] for _ in docs]
-    for index, subject, logits in finder.answers(docs):
-        sentences_read[index].append(finder.word_vectors(subject, logits))
-    read = [WordVectors(*map(np.concatenate, zip(*own, strict=True))) for own in sentences_read]
+    by_doc = groupby(finder.answers(docs), key=itemgetter(0))
+    read = [finder.word_vectors(list(own)) for _, own in by_doc]
     examples = [
         Example(name, vectors, Words(doc).locate(Anchor(start, end, "")), is_counter)
         for (name, is_counter, _, start, end), doc, vectors in zip(marked, docs, read, strict=False)

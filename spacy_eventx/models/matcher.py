@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Match = tuple[float, range, str]  # a score, a run of words and a type
 
 _ALONE_WEIGHT = _NEIGHBOURS_WEIGHT = 0.35
 _NEIGHBOURS, _LEFT_WEIGHT = 3, 0.4
@@ -26,16 +27,17 @@ _LOWEST_MARGIN = -0.2
 
 
 class WordVectors(NamedTuple):
-    """A row for each word of a sentence."""
+    """A row for each word of some sentences."""
 
     in_context: Floats
     alone: Floats
     is_event: Floats
+    sentence: NDArray[np.int_]  # a number that rises with each
 
 
 class Example(NamedTuple):
     type: str
-    sentence: WordVectors
+    words: WordVectors
     trigger: range
     is_counter: bool
 
@@ -59,9 +61,12 @@ class Space(NamedTuple):
         shrinking = 1 - np.sqrt(floor / (floor + deviations[:_DIRECTIONS] ** 2))
         return cls(mean_word, mean, directions[:_DIRECTIONS].copy(), shrinking)
 
-    def place(self, sentence: WordVectors) -> Floats:
-        centred = _features(sentence, self.mean_word) - self.mean
-        return _unit(centred - (centred @ self.directions.T * self.shrinking) @ self.directions)
+    def place(self, words: WordVectors) -> Floats:
+        placed = _features(words, self.mean_word)
+        placed -= self.mean
+        placed -= (placed @ self.directions.T * self.shrinking) @ self.directions
+        placed /= _lengths(placed)
+        return placed
 
 
 class Matcher(NamedTuple):
@@ -82,7 +87,7 @@ class Matcher(NamedTuple):
     def fit(cls, examples: Sequence[Example], ordinary: WordVectors) -> Self:
         space, types = Space.fit(ordinary), sorted({example.type for example in examples})
         ordered = sorted(examples, key=lambda example: example.type)
-        spans = _unit(np.stack([space.place(e.sentence)[e.trigger].sum(axis=0) for e in ordered]))
+        spans = _unit(np.stack([space.place(e.words)[e.trigger].sum(axis=0) for e in ordered]))
         labels = np.array([types.index(example.type) for example in ordered])
         good = np.array([not example.is_counter for example in ordered])
         firsts = np.searchsorted(labels[good], range(len(types)))
@@ -94,27 +99,30 @@ class Matcher(NamedTuple):
         known = spans[good], firsts, spans[~good], labels[~good]
         return cls(space, types, centroids, bars, *known, counts / counts.max())
 
-    def find(self, sentence: WordVectors) -> list[tuple[float, range, str]]:
+    def find(self, words: WordVectors) -> list[Match]:
         """The likeliest type of each short run of words, with its score, the surest first."""
-        words, found = Space(*self.space).place(sentence), []
+        placed, found = Space(*self.space).place(words), []
         # A run's vector is the sum of its words', so its products are sums of theirs too.
-        products = np.hstack(
-            [words @ own.T for own in (self.examples, self.centroids, self.counters)]
-        )
+        products = placed @ np.vstack([self.examples, self.centroids, self.counters]).T
         parts = np.cumsum([len(self.examples), len(self.centroids)])
-        sums, vectors, eventful = products, words, sentence.is_event
-        for size in range(1, min(_MAX_WORDS, len(words)) + 1):
-            if size > 1:
-                sums, vectors = sums[:-1] + products[size - 1 :], vectors[:-1] + words[size - 1 :]
-                eventful = np.maximum(eventful[:-1], sentence.is_event[size - 1 :])
-            to_examples, to_centroids, to_counters = np.hsplit(sums / _lengths(vectors), parts)
+        sums, eventful = products, words.is_event
+        squares, to_last = np.ones(len(placed), dtype="f"), np.zeros(len(placed), dtype="f")
+        for size in range(1, min(_MAX_WORDS, len(placed)) + 1):
+            if last := size - 1:
+                sums = sums[:-1] + products[last:]
+                to_last = to_last[1:] + np.vecdot(placed[:-last], placed[last:])
+                squares = squares[:-1] + 2 * to_last + 1
+                eventful = np.maximum(eventful[:-1], words.is_event[last:])
+            cosines = sums / np.sqrt(squares.clip(min=1e-6))[:, None]
+            to_examples, to_centroids, to_counters = np.hsplit(cosines, parts)
             nearest = np.maximum.reduceat(to_examples, self.firsts, axis=1)
             margins = _likeness(nearest, to_centroids) - self.bars
             rows, counters = np.nonzero(to_counters > nearest[:, self.counter_types])
             margins[rows, self.counter_types[counters]] = -1
             best = margins.max(axis=1) + _EVENT_WEIGHT * (eventful - 1)
-            best += _LENGTH_WEIGHT * (self.length_shares[size - 1] - 1)
-            for start in np.flatnonzero(best > _LOWEST_MARGIN).tolist():
+            best += _LENGTH_WEIGHT * (self.length_shares[last] - 1)
+            in_one_sentence = words.sentence[: len(best)] == words.sentence[last:]
+            for start in np.flatnonzero((best > _LOWEST_MARGIN) & in_one_sentence).tolist():
                 score = float(1 / (1 + np.exp(-_STEEPNESS * best[start])))
                 found.append(
                     (score, range(start, start + size), self.types[margins[start].argmax()])
@@ -135,14 +143,16 @@ def _own_likeness(examples: Floats) -> float:
     return float(_likeness(nearest, to_rest).mean())
 
 
-def _features(sentence: WordVectors, mean_word: Floats) -> Floats:
-    alone = _unit(sentence.alone)
-    centred, neighbours = alone - mean_word, np.zeros_like(alone)
-    for step in range(1, _NEIGHBOURS + 1):
-        neighbours[:-step] += centred[step:]
-        neighbours[step:] += _LEFT_WEIGHT * centred[:-step]
-    parts = _ALONE_WEIGHT * alone, _NEIGHBOURS_WEIGHT * _unit(neighbours)
-    return np.hstack([_unit(sentence.in_context), *parts])
+def _features(words: WordVectors, mean_word: Floats) -> Floats:
+    alone = _unit(words.alone)
+    # Empty rows around each sentence keep its words' neighbours within it.
+    rows = np.arange(len(alone)) + _NEIGHBOURS * (words.sentence - words.sentence[0])
+    centred = np.zeros((rows[-1] + 2 * _NEIGHBOURS + 1, len(mean_word)), dtype="f")
+    centred[rows + _NEIGHBOURS] = alone - mean_word
+    runs: Any = sum(centred[step:][: rows[-1] + _NEIGHBOURS + 2] for step in range(_NEIGHBOURS))
+    neighbours = _LEFT_WEIGHT * runs[rows] + runs[rows + _NEIGHBOURS + 1]
+    parts = _ALONE_WEIGHT * alone, neighbours * (_NEIGHBOURS_WEIGHT / _lengths(neighbours))
+    return np.hstack([_unit(words.in_context), *parts])
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -7,16 +7,18 @@ that marks only the events of its own types, teach side by side without contradi
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import minibatch
 
 from ..events import OTHER, Event
 from ..gold import Coverage, offsets
 from ..models.listener import encoding_of
-from ..models.matcher import Matcher, WordVectors
+from ..models.matcher import Match, Matcher, WordVectors
 from ..models.query import Query
 from ..words import Words
 from .learner import Lesson, Survey
@@ -30,8 +32,11 @@ _STARTS, _CONTINUES, _TYPE_CONTINUES, _TYPE = _GROUPS
 _NO_TYPE_PRIOR = 6.0
 # Where fewer triggers than this have several types, types compete, which is more accurate.
 _MIN_SHARED_TRIGGERS = 0.02
+# Matrix products are slow for one sentence, and many more would not fit the processor's cache.
+_SENTENCES_PER_MATCH = 16
 
 Sentence = tuple[Words, range]
+Answer = tuple[int, Sentence, Floats]
 
 
 class TriggerFinder(Task[Sentence, Event]):
@@ -65,14 +70,17 @@ class TriggerFinder(Task[Sentence, Event]):
     def matcher(self, matcher: Matcher) -> None:
         self.model.attrs["added_types"] = list(matcher)
 
-    def word_vectors(self, subject: Sentence, logits: Floats) -> WordVectors:
-        words, sentence = subject
-        encoding, ops = encoding_of(words.doc), self.model.ops
-        alone = ops.xp.stack([encoding.embed(f" {words.texts[word].lower()}") for word in sentence])
-        starts, _, _, types = self._probabilities(logits)
-        in_context = ops.to_numpy(encoding.vectors[sentence.start : sentence.stop])
+    def word_vectors(self, answers: Sequence[Answer]) -> WordVectors:
+        _, subjects, logits = zip(*answers, strict=True)
+        ops, embed = self.model.ops, cache(encoding_of(subjects[0][0].doc).embed)
+        in_context = [encoding_of(w.doc).vectors[own.start : own.stop] for w, own in subjects]
+        alone = [embed(f" {words.texts[word].lower()}") for words, own in subjects for word in own]
+        starts, _, _, types = self._probabilities(np.concatenate(logits))
         return WordVectors(
-            in_context, ops.to_numpy(alone), np.maximum(starts[:, 1], 1 - types[:, 0])
+            ops.to_numpy(ops.xp.concatenate(in_context)),
+            ops.to_numpy(ops.xp.concatenate(alone)).reshape(len(alone), -1),
+            np.maximum(starts[:, 1], 1 - types[:, 0]),
+            np.arange(len(logits)).repeat(list(map(len, logits))),
         )
 
     @property
@@ -117,7 +125,27 @@ class TriggerFinder(Task[Sentence, Event]):
         for sentence in words.sentences if self.finds_triggers else ():
             yield Query(words, sentence), (words, sentence)
 
-    def decode(self, subject: Sentence, logits: Floats) -> Iterator[Event]:
+    def decode_all(self, n_docs: int, answers: Iterable[Answer]) -> list[list[Event]]:
+        findings: list[list[Event]] = [[] for _ in range(n_docs)]
+        for batch in minibatch(answers, _SENTENCES_PER_MATCH):
+            for (index, subject, logits), matches in zip(batch, self._match(batch), strict=True):
+                findings[index] += self._decode(subject, logits, matches)
+        return findings
+
+    def _match(self, answers: Sequence[Answer]) -> list[list[Match]]:
+        """Each sentence's matches of the added types."""
+        matches: list[list[Match]] = [[] for _ in answers]
+        if matcher := self.matcher:
+            words = self.word_vectors(answers)
+            for score, run, label in matcher.find(words):
+                if score >= self.added_threshold:
+                    sentence = words.sentence[run.start]
+                    first = int(words.sentence.searchsorted(sentence))
+                    own = range(run.start - first, run.stop - first)
+                    matches[sentence].append((score, own, label))
+        return matches
+
+    def _decode(self, subject: Sentence, logits: Floats, matches: list[Match]) -> Iterator[Event]:
         words, sentence = subject
         starts, continues, type_continues, types = self._probabilities(logits)
         free = np.ones(len(sentence) + 1, dtype=bool)
@@ -130,12 +158,11 @@ class TriggerFinder(Task[Sentence, Event]):
             free[first:stop] = False
             return words.span(sentence[first], sentence.start + stop)
 
-        if matcher := self.matcher:
-            for score, run, label in matcher.find(self.word_vectors(subject, logits)):
-                if score >= self.added_threshold and free[run.start : run.stop].all():
-                    free[run.start : run.stop] = False
-                    trigger = words.span(sentence.start + run.start, sentence.start + run.stop)
-                    yield Event(trigger, label, score=as_score(score))
+        for score, run, label in matches:
+            if free[run.start : run.stop].all():
+                free[run.start : run.stop] = False
+                trigger = words.span(sentence.start + run.start, sentence.start + run.stop)
+                yield Event(trigger, label, score=as_score(score))
         typed, other = self.calibration(), self.calibration("other_threshold")
         if labels := self.types:
             scores, lowest = types[:, 1:], typed.invert(self.threshold)
