@@ -22,7 +22,7 @@ vars:
   # For the `paper-` workflows. Empty means the method's first benchmark, or its config's model.
   corpus: ""
   language_model: ""
-  # Overrides of the config, as for `spacy train`, and a name for the scores that they give.
+  # Overrides of the config, such as "vars.epochs=3 vars.frozen_layers=6", and a name for their scores.
   settings: ""
   variant: ""
   seeds: 1
@@ -136,6 +136,11 @@ commands:
     help: "Convert a benchmark, train PETR on it and write its scores"
     script:
       - "python -m scripts.papers.run temporal '${vars.corpora}' --corpus='${vars.corpus}' --language-model='${vars.language_model}' --settings='${vars.settings}' --variant='${vars.variant}' --seeds ${vars.seeds} --folds ${vars.folds} --gpu ${vars.gpu}"
+
+  - name: benchmark-ablations
+    help: "Train each published method with a small model, with one switch changed at a time"
+    script:
+      - "python -m scripts.papers.ablations '${vars.corpora}' --gpu ${vars.gpu}"
 
   - name: benchmark-types
     help: "Score add_types with five examples a type"

@@ -6,12 +6,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import spacy
+from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train as spacy_train
 from spacy.training import Example
-from spacy.util import load_config
+from spacy.util import dot_to_object, load_config
 from typer.testing import CliRunner
 
 from scripts.papers import run
+from scripts.papers.ablations import STUDIES
 from scripts.papers.benchmarks import BENCHMARKS, Benchmark, Split
 from spacy_eventx import from_record
 from spacy_eventx.cli.main import app
@@ -89,9 +91,7 @@ def test_a_benchmark_run_writes_its_scores_once(
     monkeypatch.setitem(BENCHMARKS, "tiny", benchmark)
     monkeypatch.chdir(ROOT)
     model = str(gpt if method == "generator" else transformer)
-    settings = (
-        "--vars.learn_rate 0.003 --training.max_steps 80 --initialize.after_init.evaluations 1"
-    )
+    settings = "vars.learn_rate=0.003 training.max_steps=80 initialize.after_init.evaluations=1"
     for _ in range(2):
         run.main(method, tmp_path, "tiny", model, settings, output=tmp_path)
         monkeypatch.setattr(run, "_run", None)
@@ -99,6 +99,20 @@ def test_a_benchmark_run_writes_its_scores_once(
     assert report["test"][measure] > 0.3
     with pytest.raises(run.typer.Exit):
         run.main(method, tmp_path, "tiny", model, "", output=tmp_path)
+
+
+def test_settings_pass_through_spacy_project():
+    passed = parse_config_overrides(["--vars.settings", "vars.epochs=3 nlp.lang=zh"])
+    assert run._parse_settings(passed["vars.settings"]) == {"vars.epochs": 3, "nlp.lang": "zh"}
+
+
+@pytest.mark.parametrize("method", STUDIES)
+def test_each_ablation_changes_a_setting_that_its_config_has(method):
+    study, path = STUDIES[method], CONFIGS / f"{method}.cfg"
+    whole = load_config(path, overrides=study.settings)
+    for changes in study.variants.values():
+        for name, value in changes.items():
+            assert dot_to_object(whole, name) != value
 
 
 @pytest.fixture

@@ -86,7 +86,12 @@ STUDIES = {
 }
 
 
-def main(method: str, corpora: Path, seeds: int = 2, gpu: int = -1) -> None:
+def main(corpora: Path, method: str = "", seeds: int = 2, gpu: int = -1) -> None:
+    for name in [method] if method else STUDIES:
+        _run_study(name, corpora, seeds, gpu)
+
+
+def _run_study(method: str, corpora: Path, seeds: int, gpu: int) -> None:
     study = STUDIES[method]
     for variant, changes in ({"whole": {}} | study.variants).items():
         settings = study.settings | changes | {"initialize.after_init.evaluations": 1}
@@ -95,7 +100,7 @@ def main(method: str, corpora: Path, seeds: int = 2, gpu: int = -1) -> None:
             corpora,
             study.corpus,
             study.language_model,
-            shlex.join(f"--{name}={json.dumps(value)}" for name, value in settings.items()),
+            shlex.join(f"{name}={json.dumps(value)}" for name, value in settings.items()),
             f"small-{variant}",
             seeds=seeds,
             folds=1,

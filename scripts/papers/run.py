@@ -53,7 +53,7 @@ def main(
     gpu: int = -1,
     output: Path = Path("training"),
 ) -> None:
-    """`settings` overrides the config, as for `spacy train`. `folds` of 0 runs them all.
+    """`settings` overrides the config, as "name=value ...". `folds` of 0 runs them all.
 
     `split` is the data to score, test or dev, and `limit` takes an even sample of its documents.
     """
@@ -64,7 +64,7 @@ def main(
         if split not in ("dev", "test"):
             raise DataError(f"{split}: the split to score is dev or test")
         setup_gpu(gpu)
-        chosen = parse_config_overrides(shlex.split(settings), env_var=None)
+        chosen = _parse_settings(settings)
         chosen |= {"vars.language_model": language_model} if language_model else {}
         parts = ["paper", method, corpus, variant, split != "test" and split, limit and str(limit)]
         name = "-".join(filter(None, parts))
@@ -82,6 +82,14 @@ def main(
                     report[split] = _summary([own[split] for own in report["runs"].values()])
                     write_scores(report, report_path)
         print(name, json.dumps(report[split]))
+
+
+def _parse_settings(settings: str) -> dict[str, Any]:
+    """They have no dashes, because `spacy project run` would take those for its own options."""
+    pairs = shlex.split(settings)
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise DataError(f"{wrong[0]}: write each setting as name=value, such as vars.epochs=3")
+    return parse_config_overrides([f"--{pair}" for pair in pairs], env_var=None)
 
 
 @lru_cache(maxsize=1)
