@@ -12,7 +12,13 @@ from spacy_eventx.batch.folder import DataSet
 from .helpers import ROOT, without_scores
 
 FIRST = ROOT / "tests/stored/0.1.0"
-RECORDS = list(map(json.loads, (FIRST / "records.jsonl").read_text("utf-8").splitlines()))
+
+
+def records_in(folder):
+    return list(map(json.loads, (folder / "records.jsonl").read_text("utf-8").splitlines()))
+
+
+RECORDS = records_in(FIRST)
 
 
 def test_records(blank):
@@ -30,10 +36,12 @@ def test_docs_without_user_data(blank):
         assert without_scores(doc) == without_scores(from_record(blank, record))
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
-def test_a_trained_pipeline(release):
+@pytest.mark.parametrize(
+    ("release", "answers"), [("0.1.0", "0.1.0"), ("0.3.0", "0.1.0"), ("0.4.0", "0.4.0")]
+)
+def test_a_trained_pipeline(release, answers):
     nlp = spacy.load(ROOT / "tests/stored" / release / "pipeline")
-    for record in RECORDS:
+    for record in records_in(ROOT / "tests/stored" / answers):
         doc = nlp(record["text"])
         assert without_scores(doc) == without_scores(from_record(nlp, record))
         scores = [event["score"] for event in record["events"] + record["relations"]]
