@@ -66,8 +66,8 @@ def main(
         setup_gpu(gpu)
         chosen = _parse_settings(settings)
         chosen |= {"vars.language_model": language_model} if language_model else {}
-        parts = ["paper", method, corpus, variant, split != "test" and split, limit and str(limit)]
-        name = "-".join(filter(None, parts))
+        parts = ["paper", method, corpus, variant, split != "test" and split, limit]
+        name = "-".join(str(part) for part in parts if part)
         report_path, folder = output / "scores" / f"{name}.json", output / "papers" / name
         report = _open_report(report_path, folder, chosen)
         overrides = BENCHMARKS[corpus].settings | chosen

@@ -76,7 +76,7 @@ class EncoderShim(TransformerShim):
 
     def from_bytes(self, bytes_data: bytes) -> Self:
         message = self._unpack(bytes_data)
-        stored = message.get("int8")
+        stored = message.get("int8", {})
         self._unbuilt, self._runtime = None, None
         self._graph = Graph(*stored["graph"]) if stored else None
         if not self._graph or self.in_float32 or get_torch_default_device().type != "cpu":

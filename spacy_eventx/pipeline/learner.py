@@ -86,6 +86,9 @@ class Learner(SavedPipe):
         """Whether the model reads the vectors of `eventx_encoder`, rather than prompts."""
         return any(node.name == "eventx_listener" for node in self.model.walk())
 
+    def overview(self, examples: Sequence[Example]) -> None:
+        """Settle whatever depends on all the training data, before the survey."""
+
     def survey(self, example: Example, survey: Survey) -> None:
         """Note an example's labels, and the annotations that this component cannot learn."""
         raise NotImplementedError
@@ -113,6 +116,7 @@ class Learner(SavedPipe):
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         survey = Survey({*self.labels, *(given or ())}, Counter())
         examples = list(get_examples())
+        self.overview(examples)
         for example in examples:
             if advice := self._advice(example):
                 survey.labels.update(advice.labels)

@@ -6,7 +6,7 @@ that marks only the events of its own types, teach side by side without contradi
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -97,8 +97,7 @@ class TriggerFinder(Task[Sentence, Event]):
         binary = [f"{verdict} {answer}" for verdict in verdicts for answer in ("no", "yes")]
         return [*binary, "no type", *(f"type={label}" for label in self.types)]
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], **kwargs: Any) -> None:
-        examples = list(get_examples())
+    def overview(self, examples: Sequence[Example]) -> None:
         types: dict[Any, set[str]] = defaultdict(set)
         for index, example in enumerate(examples):
             for event in example.reference._.events:
@@ -106,7 +105,6 @@ class TriggerFinder(Task[Sentence, Event]):
                     types[index, offsets(event)].add(event.type)
         shared = sum(len(own) > 1 for own in types.values())
         self.cfg["types_overlap"] = shared > _MIN_SHARED_TRIGGERS * len(types)
-        super().initialize(lambda: examples, **kwargs)
 
     def survey(self, example: Example, survey: Survey) -> None:
         coverage = Coverage.of(example.reference)
