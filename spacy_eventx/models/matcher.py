@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from thinc.api import NumpyOps
 
 Floats = NDArray[np.float32]
 Match = tuple[float, range, str]  # a score, a run of words and a type
@@ -24,6 +25,8 @@ _NEAREST_WEIGHT, _EVENT_WEIGHT, _LENGTH_WEIGHT = 0.3, 0.15, 0.1
 _BASE_BAR, _BAR_SHARE, _LONE_LIKENESS = 0.26, 0.4, 0.6
 _STEEPNESS = 12
 _LOWEST_MARGIN = -0.2
+# On one thread. NumPy's own product starts more, which spin and hold the encoder's back.
+_multiply: Any = NumpyOps().gemm
 
 
 class WordVectors(NamedTuple):
@@ -64,7 +67,8 @@ class Space(NamedTuple):
     def place(self, words: WordVectors) -> Floats:
         placed = _features(words, self.mean_word)
         placed -= self.mean
-        placed -= (placed @ self.directions.T * self.shrinking) @ self.directions
+        common = _multiply(placed, self.directions, trans2=True) * self.shrinking
+        placed -= _multiply(common, self.directions)
         placed /= _lengths(placed)
         return placed
 
@@ -103,7 +107,8 @@ class Matcher(NamedTuple):
         """The likeliest type of each short run of words, with its score, the surest first."""
         placed, found = Space(*self.space).place(words), []
         # A run's vector is the sum of its words', so its products are sums of theirs too.
-        products = placed @ np.vstack([self.examples, self.centroids, self.counters]).T
+        known = np.vstack([self.examples, self.centroids, self.counters])
+        products = _multiply(placed, known, trans2=True)
         parts = np.cumsum([len(self.examples), len(self.centroids)])
         sums, eventful = products, words.is_event
         squares, to_last = np.ones(len(placed), dtype="f"), np.zeros(len(placed), dtype="f")
