@@ -30,7 +30,7 @@ _GROUPS = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
 _STARTS, _CONTINUES, _TYPE_CONTINUES, _TYPE = _GROUPS
 # Most words are no trigger. Starting from that saves the first steps of training.
 _NO_TYPE_PRIOR = 6.0
-# Where fewer triggers than this have several types, types compete, which is more accurate.
+# Triggers with several types are taken for noise, unless their share is above this.
 _MIN_SHARED_TRIGGERS = 0.02
 # Matrix products are slow for one sentence, and many more would not fit the processor's cache.
 _SENTENCES_PER_MATCH = 16
