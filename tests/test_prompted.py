@@ -8,7 +8,7 @@ from spacy_eventx import Event, from_record
 from spacy_eventx.models import precision
 from spacy_eventx.models.headed import head_of
 from spacy_eventx.models.interaction_graph import InteractionGraph
-from spacy_eventx.models.prompt_modules import AnswerHead
+from spacy_eventx.models.prompt_modules import AnswerHead, ClozeHead
 from spacy_eventx.models.transformer_layer import shim_of
 from spacy_eventx.training.thresholds import fit_margin
 from spacy_eventx.words import Words
@@ -193,6 +193,24 @@ def test_a_hard_verbalizer_is_the_mean_of_its_words_in_the_language_model(transf
     before = head_of(scorer.model).output.weight.clone()
     nlp.update(examples_of(nlp))
     assert torch.equal(head_of(scorer.model).output.weight, before)
+
+
+def test_the_triggers_in_the_text_add_logits_by_hand():
+    head = ClozeHead(1, 1, hard=True, read_triggers=True)
+    weights = {"output.weight": [[2.0]], "triggers.weight": [[10.0, 100.0]]}
+    head.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+    # [MASK], a trigger of two pieces, one of one piece, both in the template, and no knowledge.
+    vectors = torch.tensor([[1.0], [2], [4], [5], [7], [9]])
+    assert head(vectors, torch.tensor([[0, 1, 3, 4, 5, 6, 6, 6]])).tolist() == [[2 + 30 + 500]]
+
+
+@pytest.mark.parametrize("kind", ["causal", "temporal"])
+def test_a_scorer_that_reads_the_triggers_learns_and_reloads(transformer, tmp_path, kind):
+    nlp = make_prompted(transformer, [f"eventx_{kind}"], read_triggers=True)
+    train(nlp, steps=40).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert head_of(nlp.get_pipe(f"eventx_{kind}").model).triggers is not None
+    assert nlp.evaluate(examples_of(nlp))[f"{kind}_f"] == 1
 
 
 def test_prompt_tuning_leaves_the_language_model_alone(transformer):

@@ -43,6 +43,7 @@ def build_kigp(
     graph: bool = True,
     graph_units: int = 2000,
     trigger_marks: Sequence[str] = ("@", "#"),
+    read_triggers: bool = False,
     max_length: int = 256,
     frozen_layers: int = 0,
     transformer_config: dict[str, Any] | None = None,
@@ -55,7 +56,7 @@ def build_kigp(
     prompter = Cloze(template if prompt else None, trigger_marks, max_length)
     if knowledge:
         prompter.use_knowledge(knowledge_table, max_edges)
-    head = partial(ClozeHead, graph_units=graph_units if graph else 0)
+    head = partial(ClozeHead, graph_units=graph_units if graph else 0, read_triggers=read_triggers)
     return _build(prompter, head, name, transformer_config, frozen_layers, LABEL_WORDS)
 
 
@@ -67,6 +68,7 @@ def build_petr(
     tuning: Literal["full", "prompt"] = "full",
     prompt_tokens: int = 0,
     trigger_marks: Sequence[str] = ("@", "#"),
+    read_triggers: bool = False,
     max_length: int = 112,
     frozen_layers: int = 0,
     transformer_config: dict[str, Any] | None = None,
@@ -75,7 +77,7 @@ def build_petr(
     prompter = Cloze(template, trigger_marks, max_length, prompt_tokens)
     if tuning == "prompt" and not prompter.new_tokens:
         raise ValueError('tuning = "prompt" needs prompt_tokens, or {t1} to {t9} in the template.')
-    head = partial(ClozeHead, hard=verbalizer == "hard")
+    head = partial(ClozeHead, hard=verbalizer == "hard", read_triggers=read_triggers)
     frozen = ALL_LAYERS if tuning == "prompt" else frozen_layers
     words = LABEL_WORDS | (label_words or {})
     return _build(prompter, head, name, transformer_config, frozen, words)

@@ -40,13 +40,23 @@ class AnswerHead(nn.Module):
 class ClozeHead(nn.Module):
     """Compares [MASK] with a vector per label: the last layer of a masked-LM head.
 
-    With a graph, its event vectors are joined with the prompt's and added to [MASK] first.
+    With a graph, its event vectors are joined with the prompt's and added to [MASK] first. With
+    `read_triggers`, the two triggers in the text add logits of their own.
     """
 
-    def __init__(self, width: int, outputs: int, *, graph_units: int = 0, hard: bool = False):
+    def __init__(
+        self,
+        width: int,
+        outputs: int,
+        *,
+        graph_units: int = 0,
+        hard: bool = False,
+        read_triggers: bool = False,
+    ) -> None:
         super().__init__()
         self.hard = hard
         self.output = nn.Linear(width, outputs, bias=not hard).requires_grad_(not hard)
+        self.triggers = nn.Linear(2 * width, outputs, bias=False) if read_triggers else None
         self.graph = InteractionGraph(width, graph_units, mentions=2) if graph_units else None
         if self.graph:
             self.join = nn.Linear(2 * (width + graph_units), width)
@@ -61,4 +71,5 @@ class ClozeHead(nn.Module):
             joined = torch.cat([nodes[:, 2:4], in_text + in_prompt], dim=-1).flatten(1)
             # Thousands of units learn fast. The scale keeps them from drowning the prompt.
             mask = mask + self.join(joined) / 10
-        return self.output(mask)
+        logits = self.output(mask)
+        return logits + self.triggers(nodes[:, :2].flatten(1)) if self.triggers else logits
