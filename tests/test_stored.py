@@ -37,16 +37,24 @@ def test_docs_without_user_data(blank):
 
 
 @pytest.mark.parametrize(
-    ("release", "answers"), [("0.1.0", "0.1.0"), ("0.3.0", "0.1.0"), ("0.4.0", "0.4.0")]
+    ("release", "answers", "tolerance"),
+    [
+        ("0.1.0", "0.1.0", 1e-3),
+        ("0.3.0", "0.1.0", 1e-3),
+        ("0.4.0", "0.4.0", 1e-3),
+        # These run in bfloat16 where the processor has it.
+        ("0.4.0/prompted", "0.4.0/prompted", 1e-2),
+        ("0.4.0/generator", "0.4.0/generator", 1e-2),
+    ],
 )
-def test_a_trained_pipeline(release, answers):
+def test_a_trained_pipeline(release, answers, tolerance):
     nlp = spacy.load(ROOT / "tests/stored" / release / "pipeline")
     for record in records_in(ROOT / "tests/stored" / answers):
         doc = nlp(record["text"])
         assert without_scores(doc) == without_scores(from_record(nlp, record))
         scores = [event["score"] for event in record["events"] + record["relations"]]
         found = [item.score for item in doc._.events + doc._.event_relations]
-        assert found == pytest.approx(scores, abs=1e-3)
+        assert found == pytest.approx(scores, abs=tolerance)
 
 
 def test_a_data_set(blank):
