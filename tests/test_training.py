@@ -194,6 +194,20 @@ def test_a_warm_start_copies_the_labels_that_both_schemas_have(transformer, tiny
     assert torch.equal(head_of(old.model).project.weight, head_of(new.model).project.weight)
 
 
+def test_an_untyped_argument_head_keeps_what_a_typed_one_knew_of_all_roles(transformer, tmp_path):
+    pipelines = [make_pipeline(transformer, [], graph=False) for _ in range(2)]
+    for nlp, typed in zip(pipelines, (True, False), strict=True):
+        nlp.add_pipe("eventx_arguments", config={"model": {"hidden": 32, "event_types": typed}})
+        train(nlp, steps=3 * typed)
+    pipelines[0].to_disk(tmp_path)
+    warm_start(pipelines[1], str(tmp_path))
+    old, new = (head_of(nlp.get_pipe("eventx_arguments").model) for nlp in pipelines)
+    state = torch.ones(32)
+    assert old.any_role(state).any()
+    expected = old.output(state).view(-1, 3) + old.any_role(state)
+    assert torch.allclose(new.output(state), expected.flatten(), atol=1e-5)
+
+
 def test_a_teacher_stands_in_for_the_layers_that_the_data_lacks(transformer, tiny, tmp_path):
     tiny.to_disk(tmp_path / "teacher")
     unlinked = write_jsonl(tmp_path / "a.jsonl", [gold | {"relations": []} for gold in CORPUS])

@@ -44,8 +44,14 @@ def _copy_head(source: Task, target: Task) -> None:
     source_rows = {name: row for row, name in enumerate(source.outputs)}
     shared = [(row, source_rows[n]) for row, n in enumerate(target.outputs) if n in source_rows]
     trained = head_of(source.model).state_dict()
+    own = head_of(target.model).state_dict()
+    for part in ("weight", "bias"):
+        # An untyped argument head has no layer for all roles, so each role takes its share.
+        if (name := f"any_role.{part}") in trained.keys() - own.keys():
+            by_role = trained[f"output.{part}"].unflatten(0, (-1, len(trained[name])))
+            trained[f"output.{part}"] = (by_role + trained[name]).flatten(0, 1)
     with torch.no_grad():
-        for name, weights in head_of(target.model).state_dict().items():
+        for name, weights in own.items():
             if name.startswith("output."):
                 for row, source_row in shared:
                     weights[row] = trained[name][source_row]
