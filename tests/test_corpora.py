@@ -166,7 +166,8 @@ def test_timeml_factuality_and_dates(read, polarity, values):
     assert [event.date for event in events] == [None, "2001-02-03", None]
 
 
-def test_uds(read):
+@pytest.mark.parametrize("spell", [str, str.upper], ids=["as published", "from a spreadsheet"])
+def test_uds(read, spell):
     tree = [
         ("never", 2, "advmod"),
         ("fell", 0, "root"),
@@ -183,12 +184,14 @@ def test_uds(read):
         "ewt/lists/files.dev": "a.conllu\n",
         "ewt/sources/a.conllu": "# sent_id = s\n" + "".join(rows) + "\n",
         "uds/it-happened_07092017.tsv": "Sentence.ID\tPred.Token\tHappened\tKeep\n"
-        + "".join(f"x\t{token}\t{answer}\tTrue\n" for token, answer in answers),
+        + "".join(f"x\t{token}\t" + spell(f"{answer}\tTrue\n") for token, answer in answers),
         "uds/ewt-join.tsv": "Sentence.ID\tToken\tsent_id\ttoken_id\n"
         + "".join(f"x\t{token}\ts\t{token}\n" for token in range(2, 6)),
     }
     found = [(event.trigger.text, event.factuality) for event in read("uds", files)._.events]
     assert found == [("fell", "negated"), ("rose", "possible"), ("sank", "actual")]
+    with pytest.raises(DataError, match=r"uds: 'Sentence\.ID' is missing"):
+        read("uds", files | {"uds/ewt-join.tsv": files["uds/ewt-join.tsv"].replace("\t", ";")})
 
 
 def test_eventstoryline(read, tmp_path):

@@ -108,6 +108,12 @@ def test_edges_from_wordnet(tmp_path):
         Edge("quake", "IsA", "shock", 1.5),
     ]
     assert build(tmp_path, "--wordnet", tmp_path).describe("slew") == "slay causes pass away"
+    (tmp_path / "data.verb").write_text(files["data.verb"][:30])
+    with pytest.raises(DataError, match=r"data\.verb and index\.verb are not whole"):
+        list(sources.read_wordnet(tmp_path))
+    (tmp_path / "verb.exc").write_text("slew,slay\n")
+    with pytest.raises(DataError, match="slew,slay has no lemma"):
+        sources.read_irregular_verbs(tmp_path)
 
 
 def test_bad_files_are_named(tmp_path):

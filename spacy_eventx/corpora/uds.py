@@ -55,19 +55,23 @@ def read_answers(folder: Path) -> list[dict[str, str]]:
 
 def _read_verdicts(folder: Path) -> dict[tuple[str, int], bool]:
     answers = defaultdict(set)
-    for row in read_answers(folder):
-        if row["Keep"] == "True" and row["Happened"] != "na":
-            answers[row["Sentence.ID"], row["Pred.Token"]].add(row["Happened"] == "true")
-    return {
-        (row["sent_id"], int(row["token_id"])): min(own)
-        for row in _rows(find_files(folder, JOIN_TABLE)[0])
-        if len(own := answers[row["Sentence.ID"], row["Token"]]) == 1
-    }
+    rows, places = read_answers(folder), _rows(find_files(folder, JOIN_TABLE)[0])
+    with reading(folder):
+        for row in rows:
+            happened = row["Happened"].lower()
+            if row["Keep"].lower() == "true" and happened != "na":
+                answers[row["Sentence.ID"], int(row["Pred.Token"])].add(happened == "true")
+        return {
+            (row["sent_id"], int(row["token_id"])): min(own)
+            for row in places
+            if len(own := answers[row["Sentence.ID"], int(row["Token"])]) == 1
+        }
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
     with open_text(path) as file, reading(path):
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        lines = filter(str.strip, file)
+        return list(csv.DictReader(lines, restval="", delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def _factuality(happened: bool, token: Token, tokens: list[Token]) -> str:

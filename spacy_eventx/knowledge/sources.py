@@ -64,22 +64,35 @@ def read_conceptnet_lite(path: Path) -> Iterator[Edge]:
 
 def read_wordnet(folder: Path) -> Iterator[Edge]:
     """The commonest senses of the verbs and event nouns in a WordNet `dict` folder."""
-    for part, relations in _POINTERS.items():
-        synsets = {fields[0]: fields for fields in _rows(folder / f"data.{part}")}
-        for lemma, _, count, *rest in _rows(folder / f"index.{part}"):
-            senses = [synsets[offset] for offset in rest[-int(count) :]]
-            senses = [sense for sense in senses if part == "verb" or sense[1] in _EVENT_NOUNS]
-            for rank, sense in enumerate(senses[:_SENSES]):
-                first = 5 + 2 * int(sense[3], 16)
-                for at in range(first, first + 4 * int(sense[first - 1]), 4):
-                    symbol, target, target_part = sense[at : at + 3]
-                    if symbol in relations and target_part == part[0]:
-                        end = _spaced(synsets[target][4])
-                        yield Edge(_spaced(lemma), relations[symbol], end, 1.5 / (rank + 1))
+    for part in _POINTERS:
+        try:
+            yield from _wordnet_edges(folder, part)
+        except DataError:
+            raise
+        except (KeyError, IndexError, ValueError):
+            raise DataError(f"{folder}: data.{part} and index.{part} are not whole") from None
+
+
+def _wordnet_edges(folder: Path, part: str) -> Iterator[Edge]:
+    relations = _POINTERS[part]
+    synsets = {fields[0]: fields for fields in _rows(folder / f"data.{part}")}
+    for lemma, _, count, *rest in _rows(folder / f"index.{part}"):
+        senses = [synsets[offset] for offset in rest[-int(count) :]]
+        senses = [sense for sense in senses if part == "verb" or sense[1] in _EVENT_NOUNS]
+        for rank, sense in enumerate(senses[:_SENSES]):
+            first = 5 + 2 * int(sense[3], 16)
+            for at in range(first, first + 4 * int(sense[first - 1]), 4):
+                symbol, target, target_part = sense[at : at + 3]
+                if symbol in relations and target_part == part[0]:
+                    end = _spaced(synsets[target][4])
+                    yield Edge(_spaced(lemma), relations[symbol], end, 1.5 / (rank + 1))
 
 
 def read_irregular_verbs(folder: Path) -> dict[str, str]:
-    return {form: _spaced(lemma) for form, lemma, *_ in _rows(folder / "verb.exc")}
+    rows = list(_rows(folder / "verb.exc"))
+    if short := [row[0] for row in rows if len(row) < 2]:
+        raise DataError(f"{folder / 'verb.exc'}: {short[0]} has no lemma after a space")
+    return {form: _spaced(lemma) for form, lemma, *_ in rows}
 
 
 def _rows(path: Path) -> Iterator[list[str]]:
