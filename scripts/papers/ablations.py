@@ -69,18 +69,19 @@ STUDIES = {
         {
             f"no-{switch.replace('_', '-')}": _model("causal", **{switch: False})
             for switch in ("graph", "knowledge", "learnable_tokens", "prompt")
-        },
+        }
+        | {"read-triggers": _model("causal", read_triggers=True)},
         # On the first fold's test topics, the small model finds hardly any link.
         split="dev",
     ),
     "temporal": Study(
         "timebank-dense",
-        SMALL_ENCODER,
+        # Label words mean something only to a model with a pretrained masked-LM head.
+        "distilbert/distilbert-base-uncased",
         {
-            # After one, the small model still calls nearly every pair vague.
-            "vars.epochs": 4,
+            "vars.epochs": 1.5,
             "vars.learn_rate": 0.0001,
-            **_model("temporal", transformer_config=_NO_DROPOUT),
+            **_model("temporal", transformer_config={"dropout": 0.0, "attention_dropout": 0.0}),
         },
         {
             "hard-verbalizer": _model("temporal", verbalizer="hard"),

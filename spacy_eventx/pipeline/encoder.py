@@ -38,6 +38,10 @@ class Encoder(SavedPipe):
     ) -> None:
         self.model.initialize()
 
+    def __call__(self, doc: Doc) -> Doc:
+        ensure_sentences(doc)  # or the model would find them, and then `set_annotations` again
+        return super().__call__(doc)
+
     def annotate(self, docs: list[Doc]) -> Iterator[Doc]:
         """Hands each Doc on when it is ready, so that the heads work while the rest are read."""
         if self._batch or "stream" not in self.model.attrs:
